@@ -77,8 +77,8 @@ run_tile (int index, int worker, gpointer data)
 gboolean
 gf_tasks_run (GfDevice *device, const GfTasks *tasks)
 {
-  const int columns = gf_count_steps (tasks->width, tasks->tile_width);
-  const int count = columns * gf_count_steps (tasks->height, tasks->tile_height);
+  const int columns = gf_divide_up (tasks->width, tasks->tile_width);
+  const int count = columns * gf_divide_up (tasks->height, tasks->tile_height);
   const int n_threads = MAX (MIN (device->n_threads, count), 1);
   const gsize stride = (tasks->scratch_size / CACHE_LINE + 1) * CACHE_LINE;
   Loop loop = {
@@ -95,10 +95,10 @@ gf_tasks_run (GfDevice *device, const GfTasks *tasks)
 void
 gf_tasks_spread (const GfDevice *device, GfTasks *tasks, int least)
 {
-  const int columns = gf_count_steps (tasks->width, tasks->tile_width);
+  const int columns = gf_divide_up (tasks->width, tasks->tile_width);
 
   while (device->n_threads > 1 && tasks->tile_height / 2 >= least
-         && columns * gf_count_steps (tasks->height, tasks->tile_height)
+         && columns * gf_divide_up (tasks->height, tasks->tile_height)
                 < TILES_PER_THREAD * device->n_threads)
     tasks->tile_height /= 2;
 }

@@ -23,15 +23,3 @@ gboolean gf_tasks_run (GfDevice *device, const GfTasks *tasks);
 
 /* Lowers tile_height, but not below `least`, until every thread has several tiles. */
 void gf_tasks_spread (const GfDevice *device, GfTasks *tasks, int least);
-
-static inline int
-gf_count_steps (int length, int step)
-{
-  return (length + step - 1) / step;
-}
-
-static inline int
-gf_round_up (int value, int multiple)
-{
-  return gf_count_steps (value, multiple) * multiple;
-}

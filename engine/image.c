@@ -101,7 +101,7 @@ copy_rows (guint8 *to, gsize to_stride, const guint8 *from, gsize from_stride, g
   Copy copy = { to, from, to_stride, from_stride, row_size, n_rows, band_rows };
 
   gf_parallel_for (MIN (g_get_num_processors (), MAX_COPY_THREADS),
-                   (n_rows + band_rows - 1) / band_rows, copy_band, &copy);
+                   gf_divide_up (n_rows, band_rows), copy_band, &copy);
 }
 
 static guint8 *

@@ -88,7 +88,7 @@ gf_matrix_build (GfMatrix *matrix, const GfPositions *outputs, int n_inputs, GfR
                               .entry_numbers = g_try_new0 (int, n_inputs) };
   gsize capacity = 0;
 
-  *matrix = (GfMatrix){ (outputs->count + GF_MATRIX_GROUP - 1) / GF_MATRIX_GROUP };
+  *matrix = (GfMatrix){ gf_divide_up (outputs->count, GF_MATRIX_GROUP) };
   matrix->starts = g_try_new0 (int, matrix->n_groups + 1);
 
   gboolean built = builder.entries && builder.entry_numbers && matrix->starts;

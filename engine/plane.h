@@ -13,6 +13,18 @@ typedef struct
   int x, y, width, height;
 } GfRect;
 
+static inline int
+gf_divide_up (int count, int size)
+{
+  return (count + size - 1) / size;
+}
+
+static inline int
+gf_round_up (int count, int size)
+{
+  return gf_divide_up (count, size) * size;
+}
+
 typedef enum
 {
   GF_SAMPLE_U8,

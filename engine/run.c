@@ -75,10 +75,10 @@ gf_backend_describe (void)
                              error ? error->message : BACKEND_VARIABLE "=cpu");
 }
 
-static int
-count_threads (const GfRun *run)
+int
+gf_run_count_threads (const GfRun *run)
 {
-  return run->n_threads > 0 ? run->n_threads : (int) g_get_num_processors ();
+  return run && run->n_threads > 0 ? run->n_threads : (int) g_get_num_processors ();
 }
 
 /* A job that starts again does not move the progress bar back. */
@@ -98,7 +98,7 @@ run_on_device (Attempts *attempts, GfDevice *device, gsize *limit, GError **erro
 {
   const GfRun *run = attempts->run;
 
-  device->n_threads = count_threads (run);
+  device->n_threads = gf_run_count_threads (run);
   device->progress = run->progress ? report : NULL;
   device->progress_data = attempts;
   if (run->strip_budget)
@@ -176,7 +176,7 @@ gf_job_run (const GfJob *job, GfRun *run, GError **error)
   if (choice == GF_BACKEND_DEFAULT && !gf_backend_from_environment (&choice, error))
     return FALSE;
   if (choice == GF_BACKEND_AUTO && !gf_gpu_has_started ()
-      && job->core_seconds / count_threads (run) < GPU_START_SECONDS)
+      && job->core_seconds / gf_run_count_threads (run) < GPU_START_SECONDS)
     choice = GF_BACKEND_CPU;
 
   if (choice != GF_BACKEND_CPU)

@@ -31,6 +31,9 @@ typedef struct
   char fallback[1024]; /* why a card that is there did not finish the job, else empty */
 } GfRun;
 
+/* `run` may be NULL. */
+int gf_run_count_threads (const GfRun *run);
+
 /* Reads GPU_FILTERS_BACKEND. An unknown value is an error. */
 gboolean gf_backend_from_environment (GfBackendChoice *choice, GError **error);
 

@@ -42,7 +42,7 @@ static gboolean
 halve (int *side, int least)
 {
   const int step = *side > 2 * TILE_SIZE ? TILE_SIZE : 1;
-  const int half = ((*side + 1) / 2 + step - 1) / step * step;
+  const int half = gf_round_up (gf_divide_up (*side, 2), step);
 
   if (half == *side || half < least)
     return FALSE;

@@ -47,12 +47,6 @@ typedef struct
 #define GF_GPU_CALL(gpu, member, ...)                                                              \
   (!(gpu)->device.error && GF_DRIVER_CALL (&(gpu)->device.error, member, __VA_ARGS__))
 
-static inline int
-gf_divide_up (int count, int size)
-{
-  return (count + size - 1) / size;
-}
-
 /* launch.c */
 
 typedef struct

@@ -24,8 +24,8 @@ send_views (GfGpu *gpu, const GfView *views, int n_views)
 static GfLines
 take_lines (GfDevice *device, int length, int count)
 {
-  GfLines lines = { NULL, length, gf_divide_up (length + 2 * GF_PROJECT_PADDING, 4) * 4,
-                    gf_divide_up (count, GF_PROJECT_RUN) * GF_PROJECT_RUN };
+  GfLines lines = { NULL, length, gf_round_up (length + 2 * GF_PROJECT_PADDING, 4),
+                    gf_round_up (count, GF_PROJECT_RUN) };
 
   lines.segments = gf_device_take (device, (gsize) lines.pitch * lines.n_lines * SEGMENT_SIZE);
   return lines;

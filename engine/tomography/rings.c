@@ -177,7 +177,7 @@ clean_plane (Stripes *stripes, GfTask *task, double share, GError **error)
   const int bins = stripes->plane->width;
 
   gf_task_step (task, 0.7 * share);
-  if (!gf_task_for (task, (bins + BLOCK_BINS - 1) / BLOCK_BINS, measure_block, stripes, error))
+  if (!gf_task_for (task, gf_divide_up (bins, BLOCK_BINS), measure_block, stripes, error))
     return FALSE;
   find_dead_bins (stripes);
   for (int q = 0; q < stripes->n_quantiles; q++)

@@ -20,14 +20,12 @@ typedef struct
 GfTask
 gf_task_new (GfRun *run)
 {
-  const int n_threads = run && run->n_threads > 0 ? run->n_threads : (int) g_get_num_processors ();
-
   if (run)
     {
       run->used_gpu = FALSE;
       run->fallback[0] = '\0';
     }
-  return (GfTask){ .run = run, .n_threads = n_threads };
+  return (GfTask){ .run = run, .n_threads = gf_run_count_threads (run) };
 }
 
 void

@@ -9,22 +9,16 @@ enum
   LEAST_TILE_PIXELS = 16 * 16
 };
 
-static int
-divide_up (int total, int part)
-{
-  return (total - 1) / part + 1;
-}
-
 GfTiling
 gf_tiling_new (const GfRect *area, gsize pixel_size, gsize budget)
 {
   const gsize pixels = MAX (budget / pixel_size, LEAST_TILE_PIXELS);
   const gsize widest = MAX ((gsize) sqrt ((double) pixels), pixels / area->height);
-  const int across = divide_up (area->width, (int) MIN (widest, (gsize) area->width));
-  const int width = divide_up (area->width, across);
-  const int down = divide_up (area->height, gf_rows_that_fit (area->height, width, pixels));
+  const int across = gf_divide_up (area->width, (int) MIN (widest, (gsize) area->width));
+  const int width = gf_divide_up (area->width, across);
+  const int down = gf_divide_up (area->height, gf_rows_that_fit (area->height, width, pixels));
 
-  return (GfTiling){ *area, width, divide_up (area->height, down), across, across * down };
+  return (GfTiling){ *area, width, gf_divide_up (area->height, down), across, across * down };
 }
 
 GfRect

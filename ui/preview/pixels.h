@@ -14,12 +14,6 @@ typedef struct
   float black, white;
 } GfLevels;
 
-static inline int
-gf_divide_up (int size, int divisor)
-{
-  return (size + divisor - 1) / divisor;
-}
-
 /* A format of the same layout that babl takes for linear, and so converts as plain numbers. */
 const Babl *gf_plain_format (const GfFormat *format);
 
