@@ -9,7 +9,8 @@ enum
 {
   ALIGNMENT = 64,
   STRIP_BUDGET = 48 << 20, /* work for many cores, yet little fresh memory to fault in */
-  MEMORY_BUDGET = 1 << 30
+  MEMORY_BUDGET = 1 << 30,
+  LEAST_MARGINS = 8 /* a side this long repeats little work */
 };
 
 typedef struct
@@ -101,6 +102,14 @@ load_curve (G_GNUC_UNUSED GfDevice *device, const GfCurve *curve)
   return curve->tables;
 }
 
+static gpointer
+send_tables (G_GNUC_UNUSED GfDevice *device, GfTable *tables, int n_tables)
+{
+  for (int i = 0; i < n_tables; i++)
+    tables[i].sent = (gpointer) tables[i].host;
+  return NULL;
+}
+
 static void
 transfer (GfDevice *device, const GfPlane *plane, int x, int y, GfTransferFunc func, gpointer data)
 {
@@ -134,6 +143,7 @@ gf_cpu_open (void)
   cpu->backend = (GfBackend){ .allocate = allocate,
                               .release = release,
                               .load_curve = load_curve,
+                              .send = send_tables,
                               .upload = transfer,
                               .download = transfer,
                               .finish = finish,
@@ -142,5 +152,6 @@ gf_cpu_open (void)
   cpu->device.backend = &cpu->backend;
   cpu->device.strip_budget = STRIP_BUDGET;
   cpu->device.memory_budget = MEMORY_BUDGET;
+  cpu->device.least_margins[0] = cpu->device.least_margins[1] = LEAST_MARGINS;
   return &cpu->device;
 }

@@ -217,7 +217,7 @@ static void
 apply_to_columns (const GfRect *tile, gpointer memory, gconstpointer data)
 {
   const GfMatrixOp *op = data;
-  const GfMatrix *matrix = op->matrix;
+  const GfMatrix *matrix = &op->matrix;
   ColumnScratch *scratch = memory;
   const int channels = op->input.channels, bottom = tile->y + tile->height;
   const GfLine sums = { scratch->sums, gf_round_up (tile->width, GF_WEIGH_STEP), tile->width };
@@ -278,7 +278,7 @@ apply_to_rows (const GfRect *tile, gpointer memory, gconstpointer data)
 
   for (int i = 0; i < tile->height; i++)
     load_premultiplied (group_row (from, channels, i), &op->input, 0, tile->y + i, GF_EDGE_CLAMP);
-  apply_to_lines (op->matrix, from, to);
+  apply_to_lines (&op->matrix, from, to);
   for (int i = 0; i < tile->height; i++)
     write_blurred (&op->output, group_row (to, channels, i), gf_line_channel (to, LINES), 0,
                    tile->y + i);

@@ -18,6 +18,14 @@
 
 typedef struct GfDevice GfDevice;
 
+/* An array in host memory, and where a back end's send has put it. */
+typedef struct
+{
+  gconstpointer host;
+  gsize size;
+  gpointer sent;
+} GfTable;
+
 /* The engine calls none of these on a device that has failed, but for release and close. */
 typedef struct
 {
@@ -27,6 +35,10 @@ typedef struct
 
   /* The curve's tables where this back end can read them, until the next call. */
   const GfCurveTables *(*load_curve) (GfDevice *device, const GfCurve *curve);
+
+  /* Puts tables where this back end can read them, which may be where they are. Returns the memory
+   * to give back when they are done with, or NULL. */
+  gpointer (*send) (GfDevice *device, GfTable *tables, int n_tables);
 
   /* Moves a whole plane, whose first pixel is (x, y) to `func`, which runs on the calling thread.
    * A download may put off calling it until a later operation or finish. */
@@ -59,12 +71,14 @@ typedef struct
   gboolean in_use;
 } GfAllocation;
 
-/* A back end puts this first in its own struct, zeroed but for the first three fields. */
+/* A back end puts this first in its own struct, zeroed but for the first four fields. */
 struct GfDevice
 {
   const GfBackend *backend;
   gsize strip_budget;  /* the working memory at which the back end is fastest */
   gsize memory_budget; /* the most that a job should plan to hold */
+  /* For speed, a strip's width and height are not cut below this many margins. */
+  int least_margins[2];
 
   int n_threads;
   GError *error;

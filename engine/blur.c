@@ -192,6 +192,7 @@ filter_strips (GfDevice *device, gpointer data)
         strip.progress_end = done;
         filter_strip (device, blur, &strip);
       }
+  gf_gaussian_plan_clear (&blur->gaussian);
 }
 
 gboolean
@@ -219,7 +220,6 @@ gf_blur (const GfSettings *settings, const GfSource *source, const GfRect *area,
   const GfJob job = { filter_strips, read_ahead, &blur, n_samples * blur.needs.core_seconds };
   const gboolean succeeded = gf_job_run (&job, run, error);
 
-  gf_gaussian_plan_clear (&blur.gaussian);
   gf_image_free (blur.read_ahead);
   return succeeded;
 }

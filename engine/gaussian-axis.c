@@ -13,6 +13,9 @@
 /* Past this the nodes cost nothing anyway, and too few of them would leave a card idle. */
 #define MAX_SPACING 32
 
+/* Roughly, for the message when there is not that much. */
+#define MATRIX_BYTES_PER_PIXEL ((gsize) 256)
+
 /* A cubic B-spline spans two nodes each way. */
 #define SPLINE_REACH 2
 
@@ -216,7 +219,7 @@ build_steps (GfGaussianAxis *axis, int first_step, int last_step)
 
   GfMatrix *first = &axis->matrices[first_step];
 
-  for (int e = 0; e < first->starts[first->n_groups]; e++)
+  for (int e = 0; e < first->n_entries; e++)
     first->inputs[e] = gf_modulo (first->inputs[e] - span->window_start, span->image_size);
   return TRUE;
 }
@@ -250,20 +253,27 @@ normalize (GfGaussianAxis *axis, int first_step, int last_step)
 }
 
 gboolean
-gf_gaussian_axis_prepare (GfGaussianAxis *axis, const GfSpan *span)
+gf_gaussian_axis_prepare (GfGaussianAxis *axis, GfDevice *device, const GfSpan *span)
 {
   const int first_step = axis->spacing == 1 ? GF_STEP_BLUR : GF_STEP_SHRINK;
   const int last_step = axis->spacing == 1 ? GF_STEP_BLUR : GF_STEP_ENLARGE;
+  GError *error = NULL;
 
   if (memcmp (span, &axis->span, sizeof *span) == 0)
-    return TRUE;
+    return !device->error;
+  gf_device_give_back (device, axis->sent_memory);
   gf_gaussian_axis_clear (axis);
   axis->span = *span;
   if (build_steps (axis, first_step, last_step)
       && (axis->edge == GF_EDGE_TRANSPARENT || normalize (axis, first_step, last_step)))
-    return TRUE;
-  gf_gaussian_axis_clear (axis);
-  return FALSE;
+    axis->sent_memory = gf_matrix_send (device, axis->matrices + first_step,
+                                        axis->sent + first_step, last_step - first_step + 1);
+  else
+    {
+      gf_set_memory_error (&error, span->window_length * MATRIX_BYTES_PER_PIXEL);
+      gf_device_fail (device, error);
+    }
+  return !device->error;
 }
 
 void
@@ -271,5 +281,6 @@ gf_gaussian_axis_clear (GfGaussianAxis *axis)
 {
   for (int step = 0; step < GF_N_STEPS; step++)
     gf_matrix_clear (&axis->matrices[step]);
+  axis->sent_memory = NULL;
   axis->span = (GfSpan){ 0 };
 }

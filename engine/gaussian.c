@@ -113,7 +113,7 @@ blur_through_nodes (GfDevice *device, GfGaussianPlan *plan, const GfStrip *strip
 
   for (int i = 0; i < n_passes && gf_strip_stage (device, strip, i, n_passes); i++)
     {
-      op.matrix = &plan->axes[passes[i].axis].matrices[passes[i].step];
+      op.matrix = plan->axes[passes[i].axis].sent[passes[i].step];
       op.vertical = passes[i].axis == 1;
       op.output = *result;
       if (i < n_passes - 1)
@@ -135,16 +135,10 @@ gf_gaussian_strip (GfDevice *device, GfGaussianPlan *plan, const GfStrip *strip)
 {
   const GfRect area = gf_strip_output_area (strip);
   const GfOutput result = { strip->target, gf_plane_crop (&strip->input, &area), plan->amount };
-  GError *error = NULL;
 
   if (plan->axes[outer_axis (plan)].spacing == 1)
     convolve (device, plan, strip, &result);
-  else if (gf_gaussian_axis_prepare (&plan->axes[0], &strip->spans[0])
-           && gf_gaussian_axis_prepare (&plan->axes[1], &strip->spans[1]))
+  else if (gf_gaussian_axis_prepare (&plan->axes[0], device, &strip->spans[0])
+           && gf_gaussian_axis_prepare (&plan->axes[1], device, &strip->spans[1]))
     blur_through_nodes (device, plan, strip, &result);
-  else
-    {
-      gf_set_memory_error (&error, strip->input.stride * strip->input.height);
-      gf_device_fail (device, error);
-    }
 }

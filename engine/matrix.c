@@ -64,7 +64,7 @@ reserve (GfMatrix *matrix, gsize needed, gsize *capacity)
 static void
 move_group (GfMatrixBuilder *builder, GfMatrix *matrix, int group)
 {
-  const int start = matrix->starts[group];
+  const int start = matrix->n_entries;
 
   if (!builder->sorted)
     qsort (builder->entries, builder->n_entries, sizeof (Entry), compare_entries);
@@ -77,7 +77,7 @@ move_group (GfMatrixBuilder *builder, GfMatrix *matrix, int group)
         matrix->weights[start + e][i] = (float) entry->weights[i];
       builder->entry_numbers[entry->input] = 0;
     }
-  matrix->starts[group + 1] = start + builder->n_entries;
+  matrix->starts[group + 1] = matrix->n_entries += builder->n_entries;
 }
 
 gboolean
@@ -102,7 +102,7 @@ gf_matrix_build (GfMatrix *matrix, const GfPositions *outputs, int n_inputs, GfR
       for (builder.row = 0; builder.row < MIN (GF_MATRIX_GROUP, outputs->count - first);
            builder.row++)
         row (&builder, outputs->positions[first + builder.row], data);
-      built = reserve (matrix, (gsize) matrix->starts[group] + builder.n_entries + 1, &capacity);
+      built = reserve (matrix, (gsize) matrix->n_entries + builder.n_entries + 1, &capacity);
       if (built)
         move_group (&builder, matrix, group);
     }
@@ -114,7 +114,6 @@ gf_matrix_build (GfMatrix *matrix, const GfPositions *outputs, int n_inputs, GfR
 gboolean
 gf_matrix_compact (GfMatrix *matrix, int n_inputs, GfPositions *used)
 {
-  const int n_entries = matrix->starts[matrix->n_groups];
 
   *used = (GfPositions){ g_try_new (int, n_inputs) };
 
@@ -122,7 +121,7 @@ gf_matrix_compact (GfMatrix *matrix, int n_inputs, GfPositions *used)
 
   if (!places)
     return FALSE;
-  for (int e = 0; e < n_entries; e++)
+  for (int e = 0; e < matrix->n_entries; e++)
     places[matrix->inputs[e]] = TRUE;
   for (int input = 0; input < n_inputs; input++)
     if (places[input])
@@ -130,7 +129,7 @@ gf_matrix_compact (GfMatrix *matrix, int n_inputs, GfPositions *used)
         places[input] = used->count;
         used->positions[used->count++] = input;
       }
-  for (int e = 0; e < n_entries; e++)
+  for (int e = 0; e < matrix->n_entries; e++)
     matrix->inputs[e] = places[matrix->inputs[e]];
   g_free (places);
   return TRUE;
@@ -148,6 +147,27 @@ gf_matrix_multiply (const GfMatrix *matrix, const double *input, double *output)
           sum += matrix->weights[e][i] * (input ? input[matrix->inputs[e]] : 1);
         *output++ = sum;
       }
+}
+
+gpointer
+gf_matrix_send (GfDevice *device, const GfMatrix *matrices, GfMatrix *sent, int count)
+{
+  GfTable *all = g_newa (GfTable, 3 * count), *tables = all;
+
+  for (const GfMatrix *matrix = matrices; matrix < matrices + count; matrix++)
+    {
+
+      *tables++ = (GfTable){ matrix->starts, (matrix->n_groups + 1) * sizeof (int) };
+      *tables++ = (GfTable){ matrix->inputs, matrix->n_entries * sizeof (int) };
+      *tables++ = (GfTable){ matrix->weights, matrix->n_entries * sizeof *matrix->weights };
+    }
+
+  gpointer memory = device->error ? NULL : device->backend->send (device, all, 3 * count);
+
+  for (int i = 0; i < count; i++, all += 3)
+    sent[i] = (GfMatrix){ matrices[i].n_groups, matrices[i].n_entries, all[0].sent, all[1].sent,
+                          all[2].sent };
+  return memory;
 }
 
 void

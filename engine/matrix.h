@@ -32,4 +32,7 @@ gboolean gf_matrix_compact (GfMatrix *matrix, int n_inputs, GfPositions *used);
 /* On the host, in double. `output` has room for whole groups; a NULL `input` is all ones. */
 void gf_matrix_multiply (const GfMatrix *matrix, const double *input, double *output);
 
+/* Fills `sent` with the matrices as the back end reads them, in one go, as GfBackend's send. */
+gpointer gf_matrix_send (GfDevice *device, const GfMatrix *matrices, GfMatrix *sent, int count);
+
 void gf_matrix_clear (GfMatrix *matrix);

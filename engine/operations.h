@@ -31,7 +31,7 @@ typedef struct
  * is the sum of weights[e][i] * input[inputs[e]] for e from starts[g] to before starts[g + 1]. */
 typedef struct
 {
-  int n_groups;
+  int n_groups, n_entries;
   int *starts;
   int *inputs;
   float (*weights)[GF_MATRIX_GROUP];
@@ -43,7 +43,7 @@ typedef struct
 typedef struct
 {
   GfPlane input;
-  const GfMatrix *matrix;
+  GfMatrix matrix; /* its arrays as the back end's send left them */
   bool vertical;
   GfOutput output;
 } GfMatrixOp;

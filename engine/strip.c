@@ -5,9 +5,6 @@
 /* Strips end on the borders of GEGL's tiles where they can. */
 #define TILE_SIZE 128
 
-/* A side this many margins long repeats little work and few transfers. */
-#define EFFICIENT_MARGINS 8
-
 GfSpan
 gf_span_new (int image_size, int start, int length, int margin, GfEdge edge)
 {
@@ -39,7 +36,7 @@ strip_bytes (const GfSource *source, const GfBlurNeeds *needs, const int size[2]
 
 /* Halves a side, unless that takes it below `least`. */
 static gboolean
-halve (int *side, int least)
+halve (int *side, double least)
 {
   const int step = *side > 2 * TILE_SIZE ? TILE_SIZE : 1;
   const int half = gf_round_up (gf_divide_up (*side, 2), step);
@@ -61,8 +58,8 @@ gf_strip_choose_size (const GfDevice *device, const GfSource *source, const GfRe
 
   /* For speed: whole rows as long as possible, and never so small that the margins dominate. */
   while (strip_bytes (source, needs, size) > device->strip_budget)
-    if (!halve (&size[1], MAX (EFFICIENT_MARGINS * margins[1], TILE_SIZE))
-        && !halve (&size[0], MAX (EFFICIENT_MARGINS * margins[0], TILE_SIZE)))
+    if (!halve (&size[1], MAX ((double) device->least_margins[1] * margins[1], TILE_SIZE))
+        && !halve (&size[0], MAX ((double) device->least_margins[0] * margins[0], TILE_SIZE)))
       break;
 
   /* For memory: the side that is longer against its margin, down to the margin's own size. */

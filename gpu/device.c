@@ -10,6 +10,10 @@
 /* A strip's way in and its way out then fit in the pinned slots together. */
 #define STRIP_BUDGET (4 * GF_SLOT_SIZE)
 
+/* Cutting only hides the kernels behind the copies, which take longer, and each cut copies its
+ * margins twice. So strips are this many margins high, and as wide as memory allows. */
+#define LEAST_MARGINS 16
+
 /* Leaves the rest of a large card to others, and keeps the kernels' indices within 32 bits. */
 #define MAX_MEMORY_BUDGET ((gsize) 2 << 30)
 
@@ -132,6 +136,7 @@ static const GfBackend backend = {
   .allocate = allocate,
   .release = release,
   .load_curve = load_curve,
+  .send = gf_gpu_send,
   .upload = gf_gpu_upload,
   .download = gf_gpu_download,
   .gaussian = gf_gpu_gaussian,
@@ -159,6 +164,8 @@ set_budgets (GfGpu *gpu, GError **error)
     available += device->allocations[i].size;
   device->memory_budget = MIN (available / 4 * 3, MAX_MEMORY_BUDGET);
   device->strip_budget = MIN (STRIP_BUDGET, device->memory_budget);
+  device->least_margins[0] = G_MAXINT;
+  device->least_margins[1] = LEAST_MARGINS;
   return TRUE;
 }
 

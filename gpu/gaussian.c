@@ -62,30 +62,21 @@ void
 gf_gpu_apply_matrix (GfDevice *device, const GfMatrixOp *op)
 {
   GfGpu *gpu = (GfGpu *) device;
-  const GfMatrix *matrix = op->matrix;
+  const GfMatrix *matrix = &op->matrix;
   const GfPlane *target = &op->output.target;
-  const gsize n_entries = matrix->starts[matrix->n_groups];
-  GfTable tables[] = { { matrix->starts, (matrix->n_groups + 1) * sizeof (int) },
-                       { matrix->inputs, n_entries * sizeof (int) },
-                       { matrix->weights, n_entries * sizeof *matrix->weights } };
-  gpointer memory = gf_gpu_send (gpu, tables, G_N_ELEMENTS (tables));
   /* See matrix.cu for what a thread does in each direction. */
   const int blocks_down =
       op->vertical ? matrix->n_groups : gf_divide_up (target->height, GF_MATRIX_GROUP);
-  GfMatrixArguments arguments = { op->input,
-                                  { matrix->n_groups, tables[0].card, tables[1].card,
-                                    tables[2].card },
-                                  op->output,
-                                  gf_divide_up (target->width, GF_MATRIX_THREADS) };
+  GfMatrixArguments arguments = { *op, gf_divide_up (target->width, GF_MATRIX_THREADS) };
   char kernel[32];
 
   g_snprintf (kernel, sizeof kernel, "matrix_%s_%s_%s", op->vertical ? "down" : "across",
               sample_names[op->input.sample], sample_names[target->sample]);
-  gf_gpu_launch (gpu, &(GfLaunch){ GF_MODULE_MATRIX,
-                                   kernel,
-                                   { arguments.blocks_across, blocks_down },
-                                   { GF_MATRIX_THREADS },
-                                   .instructions = 200 + 60.0 * n_entries / matrix->n_groups,
-                                   .arguments = &arguments });
-  gf_device_give_back (device, memory);
+  gf_gpu_launch (gpu,
+                 &(GfLaunch){ GF_MODULE_MATRIX,
+                              kernel,
+                              { arguments.blocks_across, blocks_down },
+                              { GF_MATRIX_THREADS },
+                              .instructions = 200 + 60.0 * matrix->n_entries / matrix->n_groups,
+                              .arguments = &arguments });
 }

@@ -72,17 +72,8 @@ void gf_gpu_upload (GfDevice *device, const GfPlane *plane, int x, int y, GfTran
                     gpointer data);
 void gf_gpu_download (GfDevice *device, const GfPlane *plane, int x, int y, GfTransferFunc func,
                       gpointer data);
+gpointer gf_gpu_send (GfDevice *device, GfTable *tables, int n_tables);
 void gf_gpu_finish (GfDevice *device);
-
-typedef struct
-{
-  gconstpointer host;
-  gsize size;
-  gpointer card; /* set by gf_gpu_send () */
-} GfTable;
-
-/* Copies tables to one piece of the card's memory, which it returns, to be given back. */
-gpointer gf_gpu_send (GfGpu *gpu, GfTable *tables, int n_tables);
 
 /* Forgets the copies under way, once the stream is idle. */
 void gf_gpu_abandon_transfers (GfGpu *gpu);

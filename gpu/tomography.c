@@ -18,7 +18,7 @@
 static gpointer
 send_views (GfGpu *gpu, const GfView *views, int n_views)
 {
-  return gf_gpu_send (gpu, &(GfTable){ views, n_views * sizeof *views }, 1);
+  return gf_gpu_send (&gpu->device, &(GfTable){ views, n_views * sizeof *views }, 1);
 }
 
 static GfLines
@@ -74,8 +74,8 @@ gf_gpu_filter_rows (GfDevice *device, const GfFilterRowsOp *op)
   const int n_bins = op->input.width;
   GfTable tables[] = { { op->kernel, n_bins * sizeof (float) },
                        { op->ends, n_bins * sizeof (float) } };
-  gpointer memory = gf_gpu_send (gpu, tables, G_N_ELEMENTS (tables));
-  GfFilterRowsArguments arguments = { { op->input, tables[0].card, tables[1].card, op->output },
+  gpointer memory = gf_gpu_send (device, tables, G_N_ELEMENTS (tables));
+  GfFilterRowsArguments arguments = { { op->input, tables[0].sent, tables[1].sent, op->output },
                                       gf_divide_up (n_bins, GF_FILTER_TILE) };
   const int shared_floats = GF_FILTER_TILE * (GF_ODD_PITCH (GF_FILTER_CHUNK) + 1) + GF_FILTER_CHUNK;
 

@@ -122,15 +122,16 @@ padded_size (const GfTable *table)
 }
 
 gpointer
-gf_gpu_send (GfGpu *gpu, GfTable *tables, int n_tables)
+gf_gpu_send (GfDevice *device, GfTable *tables, int n_tables)
 {
+  GfGpu *gpu = (GfGpu *) device;
   gsize total = 0;
 
   for (int i = 0; i < n_tables; i++)
     total += padded_size (&tables[i]);
 
-  /* Rounded up, so that one pass's memory suits the next pass's tables. */
-  guint8 *memory = gf_device_take (&gpu->device, (total / GF_SLOT_SIZE + 1) * GF_SLOT_SIZE);
+  /* Rounded up, so that the same memory suits the next tables. */
+  guint8 *memory = gf_device_take (device, (total / GF_SLOT_SIZE + 1) * GF_SLOT_SIZE);
   GfSlot *slot;
 
   for (gsize start = 0; start < total && (slot = take_slot (gpu)); start += GF_SLOT_SIZE)
@@ -142,7 +143,7 @@ gf_gpu_send (GfGpu *gpu, GfTable *tables, int n_tables)
         {
           const gsize from = MAX (offset, start), to = MIN (offset + table->size, end);
 
-          table->card = memory + offset;
+          table->sent = memory + offset;
           if (from < to)
             memcpy (slot->memory + (from - start), (const guint8 *) table->host + (from - offset),
                     to - from);

@@ -61,9 +61,7 @@ typedef struct
 
 typedef struct
 {
-  GfPlane input;
-  GfMatrix matrix;
-  GfOutput output;
+  GfMatrixOp op;
   int blocks_across;
 } GfMatrixArguments;
 

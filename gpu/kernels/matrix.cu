@@ -87,8 +87,9 @@ add_entries (const GfMatrix &matrix, const GfPlane &input, int entry, int end, i
 
 template <bool DOWN, typename In, typename Out>
 GF_DEVICE void
-apply_matrix (const GfMatrixArguments &op, int block_x, int block_y)
+apply_matrix (const GfMatrixArguments &arguments, int block_x, int block_y)
 {
+  const GfMatrixOp &op = arguments.op;
   /* A last pass enlarges, which has few entries for each output. */
   constexpr auto sum = add_entries < DOWN, In, DOWN && is_float<Out> ? 8 : 4 > ;
   const GfPlane &target = op.output.target;

@@ -66,7 +66,7 @@ time_with_texture (Bench *bench, Launch *launch)
       directions[2 * i + 1] = (float) bench->views[i].sin;
     }
   launch->job.directions =
-      gf_gpu_send (gpu, &(GfTable){ directions, sizeof (float[2]) * from->height }, 1);
+      gf_gpu_send (bench->device, &(GfTable){ directions, sizeof (float[2]) * from->height }, 1);
   if (!CALL (gpu, cuArrayCreate, &resource.res.array.hArray, &shape))
     return;
 
