@@ -19,7 +19,7 @@
 /* A partial warp: its lanes seldom agree on a branch, and their points take much shared memory. */
 #define SUMMARIZE_THREADS 16
 
-/* What bilateral-weights.cuh offers. */
+/* What bilateral-weights.cuh and bilateral-levels.cuh offer. */
 typedef struct
 {
   const char *name;
@@ -39,8 +39,9 @@ static Weights
 choose_weights (const GfBilateralOp *op)
 {
   const GfPlane *input = &op->input;
-  const gboolean opaque_levels = input->sample == GF_SAMPLE_U8 && !input->curves
-                                 && !gf_has_alpha (input->channels) && op->edge != GF_EDGE_IGNORE;
+  const gboolean levels = input->sample == GF_SAMPLE_U8 && !input->curves;
+  const gboolean opaque_levels =
+      levels && !gf_has_alpha (input->channels) && op->edge != GF_EDGE_IGNORE;
 
   if (gf_color_count (input->channels) == 1)
     return opaque_levels ? (Weights){ "grey_table", 8, 4, GF_BILATERAL_TABLE_BYTES, 6 }
@@ -48,8 +49,10 @@ choose_weights (const GfBilateralOp *op)
   if (op->per_channel)
     return opaque_levels ? (Weights){ "channel_table", 4, 8, GF_BILATERAL_TABLE_BYTES, 16 }
                          : (Weights){ "channel", 4, 16, 0, 22 };
-  return suits_dot_product (op, GF_DOT_PRODUCT_LIMIT) ? (Weights){ "dot_product", 8, 16, 0, 10 }
-                                                      : (Weights){ "color", 8, 16, 0, 13 };
+  if (!suits_dot_product (op, GF_DOT_PRODUCT_LIMIT))
+    return (Weights){ "color", 8, 16, 0, 13 };
+  return levels ? (Weights){ "byte_product", 6, 16, 0, 9 }
+                : (Weights){ "dot_product", 8, 16, 0, 10 };
 }
 
 /* Where shared memory holds `height` rows of a window that is `width` wide. */
@@ -84,6 +87,7 @@ gf_gpu_bilateral (GfDevice *device, const GfBilateralOp *op)
   char kernel[32];
 
   arguments.chunk_height = height + rows - 1;
+  arguments.exponent_step = (float) (2 * pow (op->range_scale / 255.0, 2));
   for (int i = -op->radius; i <= op->radius; i++)
     arguments.spatial[GF_BILATERAL_MIDDLE + i] =
         (float) exp2 (-pow ((double) i * op->spatial_scale, 2))

@@ -20,7 +20,8 @@ enum
   /* Above this radius the two buffers share their memory, to fit in the 48 KB of any card. */
   GF_GAUSSIAN_ROOMY_RADIUS = 24,
 
-  GF_MATRIX_THREADS = 128,
+  GF_MATRIX_WARPS = 4,
+  GF_MATRIX_TILE_PITCH = GF_MATRIX_WARPS * GF_MATRIX_GROUP + 1, /* in pixels of four floats */
 
   /* A bilateral block is one warp wide; each thread has a short column of outputs. */
   GF_BILATERAL_MAX_THREADS = 256,
@@ -61,7 +62,12 @@ typedef struct
 
 typedef struct
 {
-  GfMatrixOp op;
+  GfPlane first_line; /* of the input, as a column: the stride leads along it */
+  size_t line_step;   /* in bytes */
+  int n_lines;
+  GfMatrix matrix;
+  GfOutput output;
+  bool lines_are_rows; /* in the target */
   int blocks_across;
 } GfMatrixArguments;
 
@@ -72,6 +78,7 @@ typedef struct
   /* The part of a thread's taps that shared memory serves at a time. A thread with n outputs reads
    * n - 1 rows more than a window has. */
   int chunk_width, chunk_height;
+  float exponent_step; /* what one unit of a dot product of 8-bit levels adds to an exponent */
   float spatial[2 * GF_BILATERAL_MIDDLE + 1]; /* weights along one axis, and 0 beyond the radius */
 } GfBilateralArguments;
 

@@ -11,10 +11,10 @@ template <int ROWS>
 GF_DEVICE void
 finish_rgb8 (const GfBilateralOp &op, int x, int top, const float (&changes)[ROWS][3])
 {
-  GfPlane input = with_channels<3> (op.input), target = with_channels<3> (op.output.target);
+  const GfPlane input = without_curves (with_channels<3> (op.input));
+  const GfPlane target = without_curves (with_channels<3> (op.output.target));
   Stored<uint8_t> stored[ROWS];
 
-  input.curves = target.curves = nullptr;
 #pragma unroll
   for (int i = 0; i < ROWS; i++)
     stored[i] = fetch<uint8_t> (input, op.x + x, op.y + min (top + i, target.height - 1));

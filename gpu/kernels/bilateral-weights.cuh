@@ -2,8 +2,8 @@
 
 /* Ways to weigh a neighbour, for the one tap loop in bilateral.cu. Each says what shared memory
  * holds for a pixel (Packed), what a thread keeps of each of its own (center), what it makes of a
- * neighbour and its column's spatial weight (tap), how that adds to a pixel's sums, and what change
- * the sums come to. */
+ * neighbour `dx` columns away (tap), how that adds to one output's sums, and what change the sums
+ * come to. */
 
 #pragma once
 
@@ -15,11 +15,24 @@ log2_weight (float alpha)
   return __log2f (fmaxf (alpha, 0.0f));
 }
 
-/* A column's weight, in whichever form is cheaper to use. */
-struct Spatial
+GF_DEVICE float
+spatial_weight (const GfBilateralArguments &arguments, int distance)
 {
-  float weight, exponent;
-};
+  return arguments.spatial[GF_BILATERAL_MIDDLE + distance];
+}
+
+/* Reading registers is the limit here. As outputs go to and fro, each step shares one with the
+ * last. */
+GF_DEVICE void
+add_weighted (float closeness, const float (&weighted)[4], float (&sums)[4], int output)
+{
+  for (int step = 0; step < 4; step++)
+    {
+      const int k = output % 2 ? 3 - step : step;
+
+      sums[k] = fmaf (closeness, weighted[k], sums[k]);
+    }
+}
 
 /* Where the weights sum to nothing, the pixel stays. */
 GF_DEVICE float
@@ -34,6 +47,7 @@ template <int N_COLORS, bool PER_CHANNEL> struct DirectWeights
 {
   static constexpr int COLORS = N_COLORS, SUMS = PER_CHANNEL ? 2 * COLORS : COLORS + 1;
   static constexpr int TABLE_BYTES = 0;
+  static constexpr bool ONLY_8_BIT = false;
 
   struct alignas (4 * (COLORS + 1)) Tap
   {
@@ -49,8 +63,9 @@ template <int N_COLORS, bool PER_CHANNEL> struct DirectWeights
 
   template <typename Sample>
   GF_DEVICE Tap
-  pack (const GfBilateralOp &op, Stored<Sample> stored, bool inside)
+  pack (const GfBilateralArguments &arguments, Stored<Sample> stored, bool inside)
   {
+    const GfBilateralOp &op = arguments.op;
     const GfPixel pixel = decode (op.input, stored);
     Tap tap;
 
@@ -61,9 +76,11 @@ template <int N_COLORS, bool PER_CHANNEL> struct DirectWeights
   }
 
   GF_DEVICE Tap
-  tap (Packed packed, Spatial spatial)
+  tap (const GfBilateralArguments &arguments, Packed packed, int dx)
   {
-    packed.exponent += spatial.exponent;
+    const float distance = dx * arguments.op.spatial_scale;
+
+    packed.exponent += -distance * distance;
     return packed;
   }
 
@@ -74,7 +91,7 @@ template <int N_COLORS, bool PER_CHANNEL> struct DirectWeights
   }
 
   GF_DEVICE void
-  add (const Tap &tap, const Tap &center, float (&sums)[SUMS])
+  add (const Tap &tap, const Tap &center, float (&sums)[SUMS], int)
   {
     constexpr int GROUP = PER_CHANNEL ? 1 : COLORS;
 
@@ -110,6 +127,7 @@ template <int N_COLORS, bool PER_CHANNEL> struct DirectWeights
 struct DotProductWeights
 {
   static constexpr int COLORS = 3, SUMS = 4, TABLE_BYTES = 0;
+  static constexpr bool ONLY_8_BIT = false;
 
   struct alignas (16) Packed
   {
@@ -127,8 +145,9 @@ struct DotProductWeights
 
   template <typename Sample>
   GF_DEVICE Packed
-  pack (const GfBilateralOp &op, Stored<Sample> stored, bool inside)
+  pack (const GfBilateralArguments &arguments, Stored<Sample> stored, bool inside)
   {
+    const GfBilateralOp &op = arguments.op;
     const GfPixel pixel = decode (op.input, stored);
     Packed packed;
     float exponent = 0.0f;
@@ -143,9 +162,9 @@ struct DotProductWeights
   }
 
   GF_DEVICE Tap
-  tap (Packed packed, Spatial spatial)
+  tap (const GfBilateralArguments &arguments, Packed packed, int dx)
   {
-    const float *color = packed.color, weight = packed.weight * spatial.weight;
+    const float *color = packed.color, weight = packed.weight * spatial_weight (arguments, dx);
 
     return { { color[0], color[1], color[2] },
              { weight * color[0], weight * color[1], weight * color[2], weight } };
@@ -158,7 +177,7 @@ struct DotProductWeights
   }
 
   GF_DEVICE void
-  add (const Tap &tap, const Tap &center, float (&sums)[SUMS])
+  add (const Tap &tap, const Tap &center, float (&sums)[SUMS], int output)
   {
     /* 2 v·c reaches twice the limit on |c|², and must stay below a float's largest exponent. */
     float exponent = 122 - 2 * GF_DOT_PRODUCT_LIMIT;
@@ -168,109 +187,12 @@ struct DotProductWeights
 
     const float closeness = fast_exp2 (exponent);
 
-    for (int k = 0; k < SUMS; k++)
-      sums[k] = fmaf (closeness, tap.weighted[k], sums[k]);
+    add_weighted (closeness, tap.weighted, sums, output);
   }
 
   GF_DEVICE float
   change (const GfBilateralOp &op, const Tap &center, const float (&sums)[SUMS], int c)
   {
     return __fdividef (weighted_change (sums[c], sums[3], 0.5f * center.color[c]), op.range_scale);
-  }
-};
-
-/* Each channel of opaque 8-bit pixels on its own. An exponential for each would be bound by the
- * special function unit, so weights come from a table with a copy in every bank.
- *
- * A tap is its level times the table's row size, which makes one absolute difference the whole
- * address. Read as a float, the same bits are a denormal in proportion to the level, so the tap
- * needs no conversion either; the spatial weights come scaled up, to make the products normal. */
-template <int N_COLORS> struct TableWeights
-{
-  static constexpr int COLORS = N_COLORS, SUMS = 2 * COLORS;
-  static constexpr int TABLE_BYTES = GF_BILATERAL_TABLE_BYTES, ROW_BYTES = TABLE_BYTES / 256;
-
-  struct Tap
-  {
-    unsigned color[COLORS];
-    float weighted[COLORS], weight;
-  };
-  /* Red and green share a word. */
-  struct alignas (COLORS > 1 ? 8 : 4) Packed
-  {
-    unsigned words[(COLORS + 1) / 2];
-  };
-
-  GF_DEVICE void
-  prepare (const GfBilateralOp &op)
-  {
-    constexpr unsigned WORDS = ROW_BYTES / sizeof (float4);
-
-    for (unsigned level = threadIdx.y * GF_WARP + threadIdx.x; level < 256;
-         level += blockDim.y * GF_WARP)
-      {
-        const float difference = level * (op.range_scale / 255.0f);
-        const float weight = fast_exp2 (-difference * difference);
-
-        /* Each lane starts at another word of its row, and so in other banks. */
-        for (unsigned i = 0; i < WORDS; i++)
-          shared_memory<float4> ()[level * WORDS + (level + i) % WORDS] = { weight, weight, weight,
-                                                                            weight };
-      }
-  }
-
-  template <typename Sample>
-  GF_DEVICE Packed
-  pack (const GfBilateralOp &, Stored<Sample> stored, bool)
-  {
-    Packed packed = {};
-
-    for (int c = 0; c < COLORS; c++)
-      packed.words[c / 2] += (unsigned) stored.samples[c] * ROW_BYTES << c % 2 * 16;
-    return packed;
-  }
-
-  GF_DEVICE Tap
-  tap (Packed packed, Spatial spatial)
-  {
-    Tap tap;
-
-    for (int c = 0; c < COLORS; c++)
-      {
-        const unsigned word = packed.words[c / 2];
-
-        tap.color[c] = c == COLORS - 1 ? word : c == 0 ? word & 0xffff : word >> 16;
-        tap.weighted[c] = __uint_as_float (tap.color[c]) * spatial.weight;
-      }
-    tap.weight = spatial.weight;
-    return tap;
-  }
-
-  GF_DEVICE Tap
-  center (Packed packed)
-  {
-    return tap (packed, {});
-  }
-
-  GF_DEVICE void
-  add (const Tap &tap, const Tap &center, float (&sums)[SUMS])
-  {
-    for (int c = 0; c < COLORS; c++)
-      {
-        const unsigned offset =
-            __usad (tap.color[c], center.color[c], threadIdx.x * sizeof (float));
-        const float closeness = *reinterpret_cast<float *> (shared_memory<char> () + offset);
-
-        sums[c] = fmaf (closeness, tap.weighted[c], sums[c]);
-        sums[COLORS + c] = fmaf (closeness, tap.weight, sums[COLORS + c]);
-      }
-  }
-
-  /* A denormal's unit is 2^-149, which takes a factor on each side to undo. */
-  GF_DEVICE float
-  change (const GfBilateralOp &, const Tap &center, const float (&sums)[SUMS], int c)
-  {
-    return weighted_change (sums[c] * 0x1p49f, sums[COLORS + c] * 0x1p-100f, center.color[c])
-           * (1.0f / (255 * ROW_BYTES));
   }
 };

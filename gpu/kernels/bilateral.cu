@@ -5,7 +5,7 @@
  * along the rows of their windows, so that each tap that it reads serves all that reach it. */
 
 #include "gpu/kernels/bilateral-finish.cuh"
-#include "gpu/kernels/bilateral-weights.cuh"
+#include "gpu/kernels/bilateral-levels.cuh"
 
 /* Its divisions, inlined into every load, would be most of a kernel's code. */
 GF_OUT_OF_LINE int
@@ -18,13 +18,15 @@ template <typename Weights, int ROWS> struct Bilateral
 {
   using Tap = typename Weights::Tap;
   using Packed = typename Weights::Packed;
+  using Center = decltype (Weights::center (Packed{}));
   using Sums = float[ROWS][Weights::SUMS];
 
   template <typename Sample, int CHANNELS = 0>
   GF_DEVICE void
-  load_tile_as (const GfBilateralOp &op, const GfRect &area, Packed *tile)
+  load_tile_as (const GfBilateralArguments &arguments, const GfRect &area, Packed *tile)
   {
     constexpr int BATCH = 4;
+    const GfBilateralOp &op = arguments.op;
     const GfPlane input = with_channels<CHANNELS> (op.input);
     const int n_threads = (int) blockDim.y * GF_WARP, count = area.width * area.height;
     const float per_width = 1.0f / area.width;
@@ -56,26 +58,28 @@ template <typename Weights, int ROWS> struct Bilateral
 #pragma unroll
         for (int i = 0; i < BATCH; i++)
           if (first + i * n_threads < count)
-            tile[first + i * n_threads] = Weights::pack (op, stored[i], inside[i]);
+            tile[first + i * n_threads] = Weights::pack (arguments, stored[i], inside[i]);
       }
   }
 
   /* Loads what the tile at (left, top) sees of `chunk`, which is in offsets from a thread's first
    * output, and returns the row pitch. */
   GF_DEVICE int
-  load_tile (const GfBilateralOp &op, int left, int top, const GfRect &chunk, Packed *tile)
+  load_tile (const GfBilateralArguments &arguments, int left, int top, const GfRect &chunk,
+             Packed *tile)
   {
+    const GfBilateralOp &op = arguments.op;
     const GfRect area = { left + chunk.x, top + chunk.y, GF_WARP - 1 + chunk.width,
                           ((int) blockDim.y - 1) * ROWS + chunk.height };
 
     if (op.input.sample == GF_SAMPLE_U8 && op.input.channels == 3 && Weights::COLORS == 3)
-      load_tile_as<uint8_t, 3> (op, area, tile);
-    else if (op.input.sample == GF_SAMPLE_U8 || Weights::TABLE_BYTES)
-      load_tile_as<uint8_t> (op, area, tile);
+      load_tile_as<uint8_t, 3> (arguments, area, tile);
+    else if (op.input.sample == GF_SAMPLE_U8 || Weights::ONLY_8_BIT)
+      load_tile_as<uint8_t> (arguments, area, tile);
     else if (op.input.sample == GF_SAMPLE_U16)
-      load_tile_as<uint16_t> (op, area, tile);
+      load_tile_as<uint16_t> (arguments, area, tile);
     else
-      load_tile_as<float> (op, area, tile);
+      load_tile_as<float> (arguments, area, tile);
     __syncthreads ();
     return area.width;
   }
@@ -83,18 +87,16 @@ template <typename Weights, int ROWS> struct Bilateral
   template <int FIRST, int END, int COUNT>
   GF_DEVICE void
   add_taps (const GfBilateralArguments &arguments, const Packed *taps, int dx,
-            const Tap (&centers)[ROWS], Sums &sums)
+            const Center (&centers)[ROWS], Sums &sums)
   {
 #pragma unroll
     for (int k = 0; k < COUNT; k++)
       {
-        const float distance = (dx + k) * arguments.op.spatial_scale;
-        const Tap tap = Weights::tap (
-            taps[k], { arguments.spatial[GF_BILATERAL_MIDDLE + dx + k], -distance * distance });
+        const Tap tap = Weights::tap (arguments, taps[k], dx + k);
 
 #pragma unroll
         for (int i = FIRST; i < END; i++)
-          Weights::add (tap, centers[i], sums[i]);
+          Weights::add (tap, centers[i], sums[i], i);
       }
   }
 
@@ -104,7 +106,7 @@ template <typename Weights, int ROWS> struct Bilateral
   template <int FIRST, int END>
   GF_DEVICE void
   add_row (const GfBilateralArguments &arguments, const GfRect &chunk, const Packed *row, int dy,
-           const Tap (&centers)[ROWS], Sums &totals)
+           const Center (&centers)[ROWS], Sums &totals)
   {
     /* The default window is a whole number of batches wide. */
     constexpr int BATCH = 5;
@@ -122,8 +124,7 @@ template <typename Weights, int ROWS> struct Bilateral
     for (int i = FIRST; i < END; i++)
 #pragma unroll
       for (int k = 0; k < Weights::SUMS; k++)
-        totals[i][k] =
-            fmaf (arguments.spatial[GF_BILATERAL_MIDDLE + dy - i], sums[i][k], totals[i][k]);
+        totals[i][k] = fmaf (spatial_weight (arguments, dy - i), sums[i][k], totals[i][k]);
   }
 
   /* The first rows reach only the `top` outputs, and the last only the `bottom` ones. There is a
@@ -150,9 +151,8 @@ template <typename Weights, int ROWS> struct Bilateral
     const bool one_chunk =
         arguments.chunk_width >= reach.width && arguments.chunk_height >= reach.height;
     Packed *tile = reinterpret_cast<Packed *> (shared_memory<char> () + Weights::TABLE_BYTES);
-    Tap centers[ROWS] = {};
+    Center centers[ROWS] = {};
     Sums sums = {};
-
     float changes[ROWS][Weights::COLORS];
 
     Weights::prepare (op);
@@ -163,7 +163,7 @@ template <typename Weights, int ROWS> struct Bilateral
 
     for (bool first = true; chunk.width > 0; first = false)
       {
-        const int pitch = load_tile (op, op.x + left, op.y + top, chunk, tile);
+        const int pitch = load_tile (arguments, op.x + left, op.y + top, chunk, tile);
         const Packed *row = tile + (threadIdx.y * ROWS * pitch + threadIdx.x);
 
         if (first)
@@ -204,5 +204,6 @@ BILATERALS (grey, 8, 3, DirectWeights<1, true>)
 BILATERALS (channel, 4, 2, DirectWeights<3, true>)
 BILATERALS (color, 8, 2, DirectWeights<3, false>)
 BILATERALS (dot_product, 8, 2, DotProductWeights)
+BILATERALS (byte_product, 6, 3, ByteProductWeights)
 BILATERALS (grey_table, 8, 3, TableWeights<1>)
 BILATERALS (channel_table, 4, 3, TableWeights<3>)

@@ -35,6 +35,22 @@ fast_exp2 (float x)
   return y;
 }
 
+/* Adds the products of unsigned bytes with signed ones: one instruction, but for the oldest cards.
+ */
+static __device__ __forceinline__ int
+dot_bytes (unsigned unsigned_bytes, unsigned signed_bytes, int sum)
+{
+#if __CUDA_ARCH__ >= 610
+  asm("dp4a.u32.s32 %0, %1, %2, %3;"
+      : "=r"(sum)
+      : "r"(unsigned_bytes), "r"(signed_bytes), "r"(sum));
+#else
+  for (int shift = 0; shift < 32; shift += 8)
+    sum += (uint8_t) (unsigned_bytes >> shift) * (int8_t) (signed_bytes >> shift);
+#endif
+  return sum;
+}
+
 /* Adds a 64-bit number to another, both in halves, in two instructions that the optimiser
  * leaves alone: its own way to step through an unrolled loop takes twice as many. */
 static __device__ __forceinline__ void

@@ -25,7 +25,7 @@ template <typename Sample>
 GF_DEVICE Sample *
 pixel_address (const GfPlane &plane, int x, int y)
 {
-  return reinterpret_cast<Sample *> (plane.pixels + (unsigned) y * plane.stride)
+  return reinterpret_cast<Sample *> (plane.pixels + (size_t) (unsigned) y * (unsigned) plane.stride)
          + (unsigned) (x * plane.channels);
 }
 
@@ -172,6 +172,14 @@ with_channels (GfPlane plane)
 {
   if (CHANNELS)
     plane.channels = CHANNELS;
+  return plane;
+}
+
+/* Likewise, for the tone curves. */
+GF_DEVICE GfPlane
+without_curves (GfPlane plane)
+{
+  plane.curves = nullptr;
   return plane;
 }
 

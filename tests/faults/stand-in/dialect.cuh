@@ -50,6 +50,14 @@ fast_exp2 (float x)
   return x < -126.0f ? 0.0f : exp2f (x);
 }
 
+static inline int
+dot_bytes (unsigned unsigned_bytes, unsigned signed_bytes, int sum)
+{
+  for (int shift = 0; shift < 32; shift += 8)
+    sum += (uint8_t) (unsigned_bytes >> shift) * (int8_t) (signed_bytes >> shift);
+  return sum;
+}
+
 static inline void
 add_halves (uint32_t &low, uint32_t &high, uint32_t other_low, uint32_t other_high)
 {

@@ -1,0 +1,206 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Weights, as in bilateral-weights.cuh, for 8-bit levels that need no tone curve. */
+
+#pragma once
+
+#include "gpu/kernels/bilateral-weights.cuh"
+
+/* DotProductWeights in 7 instructions a tap, as one makes the whole dot product of bytes. That is
+ * added to the bits of a float whose last place is 1, and so needs no conversion.
+ *
+ * Read as a float, the word of levels is a denormal in proportion to red + 2⁸ green + 2¹⁶ blue. It
+ * is summed in place of blue, which leaves room for the weight in a single load. */
+struct ByteProductWeights
+{
+  static constexpr int COLORS = 3, SUMS = 4, TABLE_BYTES = 0;
+  static constexpr bool ONLY_8_BIT = true;
+  static constexpr unsigned MIDDLE_GREY = 0x808080;
+  static constexpr float WHOLE_NUMBERS = 0x1.8p23f;
+  /* Lifts a denormal's product with the least weight, yet leaves the largest sum finite. */
+  static constexpr int WEIGHT_EXPONENT = 100;
+
+  struct alignas (16) Packed
+  {
+    unsigned levels;
+    float red, green, weight;
+  };
+  struct Tap
+  {
+    unsigned levels;
+    float weighted[SUMS], exponent_step;
+  };
+  struct Center
+  {
+    unsigned from_grey; /* signed bytes */
+    int offset;         /* with both colours from grey, makes the product v·c - |c|²/2 */
+  };
+
+  GF_DEVICE void
+  prepare (const GfBilateralOp &)
+  {
+  }
+
+  GF_DEVICE int
+  squared_distance_from_grey (unsigned levels)
+  {
+    return dot_bytes (levels, levels ^ MIDDLE_GREY,
+                      -dot_bytes (MIDDLE_GREY, levels ^ MIDDLE_GREY, 0));
+  }
+
+  template <typename Sample>
+  GF_DEVICE Packed
+  pack (const GfBilateralArguments &arguments, Stored<Sample> stored, bool inside)
+  {
+    const unsigned red = stored.samples[0], green = stored.samples[1], blue = stored.samples[2];
+    const unsigned levels = red | green << 8 | blue << 16;
+    const float alpha =
+        gf_has_alpha (arguments.op.input.channels) ? to_float (stored.samples[3]) : 1.0f;
+    const float exponent =
+        WEIGHT_EXPONENT - 0.5f * arguments.exponent_step * squared_distance_from_grey (levels);
+
+    return { levels, (float) red, (float) green, inside ? alpha * fast_exp2 (exponent) : 0.0f };
+  }
+
+  GF_DEVICE Tap
+  tap (const GfBilateralArguments &arguments, Packed packed, int dx)
+  {
+    const float weight = packed.weight * spatial_weight (arguments, dx);
+
+    return { packed.levels,
+             { weight * packed.red, weight * packed.green, weight * __uint_as_float (packed.levels),
+               weight },
+             arguments.exponent_step };
+  }
+
+  GF_DEVICE Center
+  center (Packed packed)
+  {
+    const unsigned from_grey = packed.levels ^ MIDDLE_GREY;
+
+    return { from_grey, (int) __float_as_uint (WHOLE_NUMBERS)
+                            - dot_bytes (MIDDLE_GREY, from_grey, 0)
+                            - squared_distance_from_grey (packed.levels) / 2 };
+  }
+
+  GF_DEVICE void
+  add (const Tap &tap, const Center &center, float (&sums)[SUMS], int output)
+  {
+    const float product = __uint_as_float (dot_bytes (tap.levels, center.from_grey, center.offset));
+    const float closeness =
+        fast_exp2 (fmaf (product, tap.exponent_step, -WHOLE_NUMBERS * tap.exponent_step));
+
+    add_weighted (closeness, tap.weighted, sums, output);
+  }
+
+  GF_DEVICE float
+  change (const GfBilateralOp &, const Center &center, const float (&sums)[SUMS], int c)
+  {
+    /* A blue level is 2^-133, which takes two factors to undo. */
+    const float sum =
+        c < 2 ? sums[c] : (sums[2] * 0x1p100f) * 0x1p33f - sums[1] * 0x1p-8f - sums[0] * 0x1p-16f;
+
+    return weighted_change (sum, sums[3], (center.from_grey ^ MIDDLE_GREY) >> 8 * c & 0xff)
+           * (1.0f / 255);
+  }
+};
+
+/* Each channel of opaque 8-bit pixels on its own. An exponential for each would be bound by the
+ * special function unit, so weights come from a table with a copy in every bank.
+ *
+ * A tap is its level times the table's row size, which makes one absolute difference the whole
+ * address. Read as a float, the same bits are a denormal in proportion to the level, so the tap
+ * needs no conversion either; the spatial weights come scaled up, to make the products normal. */
+template <int N_COLORS> struct TableWeights
+{
+  static constexpr int COLORS = N_COLORS, SUMS = 2 * COLORS;
+  static constexpr int TABLE_BYTES = GF_BILATERAL_TABLE_BYTES, ROW_BYTES = TABLE_BYTES / 256;
+  static constexpr bool ONLY_8_BIT = true;
+
+  struct Tap
+  {
+    unsigned color[COLORS];
+    float weighted[COLORS], weight;
+  };
+  /* Red and green share a word. */
+  struct alignas (COLORS > 1 ? 8 : 4) Packed
+  {
+    unsigned words[(COLORS + 1) / 2];
+  };
+
+  GF_DEVICE void
+  prepare (const GfBilateralOp &op)
+  {
+    constexpr unsigned WORDS = ROW_BYTES / sizeof (float4);
+
+    for (unsigned level = threadIdx.y * GF_WARP + threadIdx.x; level < 256;
+         level += blockDim.y * GF_WARP)
+      {
+        const float difference = level * (op.range_scale / 255.0f);
+        const float weight = fast_exp2 (-difference * difference);
+
+        /* Each lane starts at another word of its row, and so in other banks. */
+        for (unsigned i = 0; i < WORDS; i++)
+          shared_memory<float4> ()[level * WORDS + (level + i) % WORDS] = { weight, weight, weight,
+                                                                            weight };
+      }
+  }
+
+  template <typename Sample>
+  GF_DEVICE Packed
+  pack (const GfBilateralArguments &, Stored<Sample> stored, bool)
+  {
+    Packed packed = {};
+
+    for (int c = 0; c < COLORS; c++)
+      packed.words[c / 2] += (unsigned) stored.samples[c] * ROW_BYTES << c % 2 * 16;
+    return packed;
+  }
+
+  GF_DEVICE Tap
+  center (Packed packed)
+  {
+    Tap tap = {};
+
+    for (int c = 0; c < COLORS; c++)
+      {
+        const unsigned word = packed.words[c / 2];
+
+        tap.color[c] = c == COLORS - 1 ? word : c == 0 ? word & 0xffff : word >> 16;
+      }
+    return tap;
+  }
+
+  GF_DEVICE Tap
+  tap (const GfBilateralArguments &arguments, Packed packed, int dx)
+  {
+    Tap tap = center (packed);
+
+    tap.weight = spatial_weight (arguments, dx);
+    for (int c = 0; c < COLORS; c++)
+      tap.weighted[c] = __uint_as_float (tap.color[c]) * tap.weight;
+    return tap;
+  }
+
+  GF_DEVICE void
+  add (const Tap &tap, const Tap &center, float (&sums)[SUMS], int)
+  {
+    for (int c = 0; c < COLORS; c++)
+      {
+        const unsigned offset =
+            __usad (tap.color[c], center.color[c], threadIdx.x * sizeof (float));
+        const float closeness = *reinterpret_cast<float *> (shared_memory<char> () + offset);
+
+        sums[c] = fmaf (closeness, tap.weighted[c], sums[c]);
+        sums[COLORS + c] = fmaf (closeness, tap.weight, sums[COLORS + c]);
+      }
+  }
+
+  /* A denormal's unit is 2^-149, which takes a factor on each side to undo. */
+  GF_DEVICE float
+  change (const GfBilateralOp &, const Tap &center, const float (&sums)[SUMS], int c)
+  {
+    return weighted_change (sums[c] * 0x1p49f, sums[COLORS + c] * 0x1p-100f, center.color[c])
+           * (1.0f / (255 * ROW_BYTES));
+  }
+};
