@@ -102,6 +102,8 @@ void gf_device_give_back (GfDevice *device, gpointer memory);
 /* Releases the memory that was given back. */
 void gf_device_trim (GfDevice *device);
 
+gsize gf_plane_stride (GfSample sample, int channels, int width);
+
 /* cpu/ */
 GfDevice *gf_cpu_open (void);
 const char *gf_cpu_path_name (void); /* "AVX2", say */

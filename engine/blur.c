@@ -151,6 +151,8 @@ filter_strip (GfDevice *device, Blur *blur, const GfStrip *strip)
 {
   const GfSpan *x = &strip->spans[0], *y = &strip->spans[1];
 
+  if (blur->settings.filter == GF_FILTER_GAUSSIAN)
+    gf_gaussian_expect (&blur->gaussian, strip);
   GF_DEVICE_CALL (device, upload, &strip->input, x->window_start, y->window_start, read_wrapped,
                   &blur->source);
   if (blur->settings.filter == GF_FILTER_GAUSSIAN)

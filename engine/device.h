@@ -34,8 +34,6 @@ gboolean gf_device_finish (GfDevice *device);
 
 void gf_device_give_back_all (GfDevice *device);
 
-gsize gf_plane_stride (GfSample sample, int channels, int width);
-
 /* A plane with undefined pixels and no curve. Give back its pixels when done. */
 GfPlane gf_plane_new (GfDevice *device, GfSample sample, int channels, int width, int height);
 

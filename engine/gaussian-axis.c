@@ -13,9 +13,6 @@
 /* Past this the nodes cost nothing anyway, and too few of them would leave a card idle. */
 #define MAX_SPACING 32
 
-/* Roughly, for the message when there is not that much. */
-#define MATRIX_BYTES_PER_PIXEL ((gsize) 256)
-
 /* A cubic B-spline spans two nodes each way. */
 #define SPLINE_REACH 2
 
@@ -206,9 +203,12 @@ build_steps (GfGaussianAxis *axis, int first_step, int last_step)
   for (int step = last_step; built && step >= first_step; step--)
     {
       const int n_inputs = step == first_step ? span->image_size : count_nodes (axis);
+      const int batch = step == GF_STEP_ENLARGE        ? GF_MATRIX_SHORT_BATCH
+                        : axis->spacing == MAX_SPACING ? GF_MATRIX_LONG_BATCH
+                                                       : GF_MATRIX_BATCH;
 
       axis->lengths[step] = outputs.count;
-      built = gf_matrix_build (&axis->matrices[step], &outputs, n_inputs, rows[step], axis);
+      built = gf_matrix_build (&axis->matrices[step], &outputs, n_inputs, batch, rows[step], axis);
       g_clear_pointer (&outputs.positions, g_free);
       if (built && step > first_step)
         built = gf_matrix_compact (&axis->matrices[step], n_inputs, &outputs);
@@ -252,35 +252,59 @@ normalize (GfGaussianAxis *axis, int first_step, int last_step)
   return TRUE;
 }
 
-gboolean
-gf_gaussian_axis_prepare (GfGaussianAxis *axis, GfDevice *device, const GfSpan *span)
+static int
+first_step_of (const GfGaussianAxis *axis)
 {
-  const int first_step = axis->spacing == 1 ? GF_STEP_BLUR : GF_STEP_SHRINK;
-  const int last_step = axis->spacing == 1 ? GF_STEP_BLUR : GF_STEP_ENLARGE;
-  GError *error = NULL;
+  return axis->spacing == 1 ? GF_STEP_BLUR : GF_STEP_SHRINK;
+}
+
+static int
+last_step_of (const GfGaussianAxis *axis)
+{
+  return axis->spacing == 1 ? GF_STEP_BLUR : GF_STEP_ENLARGE;
+}
+
+static void
+clear_steps (GfGaussianAxis *axis)
+{
+  for (int step = 0; step < GF_N_STEPS; step++)
+    gf_matrix_clear (&axis->matrices[step]);
+  axis->span = (GfSpan){ 0 };
+  axis->is_sent = FALSE;
+}
+
+gboolean
+gf_gaussian_axis_prepare (GfGaussianAxis *axis, const GfSpan *span)
+{
+  const int first_step = first_step_of (axis), last_step = last_step_of (axis);
 
   if (memcmp (span, &axis->span, sizeof *span) == 0)
-    return !device->error;
-  gf_device_give_back (device, axis->sent_memory);
-  gf_gaussian_axis_clear (axis);
+    return TRUE;
+  clear_steps (axis);
   axis->span = *span;
   if (build_steps (axis, first_step, last_step)
       && (axis->edge == GF_EDGE_TRANSPARENT || normalize (axis, first_step, last_step)))
-    axis->sent_memory = gf_matrix_send (device, axis->matrices + first_step,
-                                        axis->sent + first_step, last_step - first_step + 1);
-  else
-    {
-      gf_set_memory_error (&error, span->window_length * MATRIX_BYTES_PER_PIXEL);
-      gf_device_fail (device, error);
-    }
-  return !device->error;
+    return TRUE;
+  clear_steps (axis);
+  return FALSE;
+}
+
+void
+gf_gaussian_axis_send (GfGaussianAxis *axis, GfDevice *device)
+{
+  const int first = first_step_of (axis);
+
+  if (axis->is_sent)
+    return;
+  gf_device_give_back (device, axis->sent_memory);
+  axis->sent_memory = gf_matrix_send (device, axis->matrices + first, axis->sent + first,
+                                      last_step_of (axis) - first + 1);
+  axis->is_sent = TRUE;
 }
 
 void
 gf_gaussian_axis_clear (GfGaussianAxis *axis)
 {
-  for (int step = 0; step < GF_N_STEPS; step++)
-    gf_matrix_clear (&axis->matrices[step]);
+  clear_steps (axis);
   axis->sent_memory = NULL;
-  axis->span = (GfSpan){ 0 };
 }

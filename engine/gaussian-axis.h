@@ -32,17 +32,21 @@ typedef struct
 
   /* The steps for the latest span. */
   GfSpan span;
-  GfMatrix matrices[GF_N_STEPS], sent[GF_N_STEPS];
-  gpointer sent_memory;
+  GfMatrix matrices[GF_N_STEPS];
   int lengths[GF_N_STEPS]; /* of their outputs; 0 for a step that is left out */
+  GfMatrix sent[GF_N_STEPS];
+  gpointer sent_memory;
+  gboolean is_sent;
 } GfGaussianAxis;
 
 /* `gain` is the factor by which the amount will magnify any error. */
 GfGaussianAxis gf_gaussian_axis_new (double sigma, GfEdge edge, double gain);
 
-/* Makes the steps for a span and sends them to the device, unless it has them. Returns FALSE if the
- * device has failed. */
-gboolean gf_gaussian_axis_prepare (GfGaussianAxis *axis, GfDevice *device, const GfSpan *span);
+/* Makes the steps for a span, unless it has them. Returns FALSE if there is no memory. */
+gboolean gf_gaussian_axis_prepare (GfGaussianAxis *axis, const GfSpan *span);
+
+/* Fills `sent`, unless the device has these steps already. */
+void gf_gaussian_axis_send (GfGaussianAxis *axis, GfDevice *device);
 
 /* Forgets the steps, as it must before another device is used. */
 void gf_gaussian_axis_clear (GfGaussianAxis *axis);

@@ -47,6 +47,12 @@ outer_axis (const GfGaussianPlan *plan)
   return plan->axes[1].spacing > 1;
 }
 
+static gboolean
+has_matrices (const GfGaussianPlan *plan)
+{
+  return plan->axes[outer_axis (plan)].spacing > 1;
+}
+
 GfBlurNeeds
 gf_gaussian_needs (const GfGaussianPlan *plan)
 {
@@ -104,9 +110,13 @@ blur_through_nodes (GfDevice *device, GfGaussianPlan *plan, const GfStrip *strip
     {
       size[passes[i].axis] = plan->axes[passes[i].axis].lengths[passes[i].step];
       memcpy (sizes[i], size, sizeof size);
-      largest = MAX (largest,
-                     gf_plane_stride (GF_SAMPLE_FLOAT, strip->input.channels, size[0]) * size[1]);
+      for (int axis = 0; axis < 2; axis++)
+        largest = MAX (largest, gf_plane_stride (GF_SAMPLE_FLOAT, strip->input.channels, size[axis])
+                                    * size[!axis]);
     }
+
+  gf_gaussian_axis_send (&plan->axes[0], device);
+  gf_gaussian_axis_send (&plan->axes[1], device);
 
   guint8 *scratch[2] = { gf_device_take (device, largest), gf_device_take (device, largest) };
   GfMatrixOp op = { .input = strip->input };
@@ -115,6 +125,7 @@ blur_through_nodes (GfDevice *device, GfGaussianPlan *plan, const GfStrip *strip
     {
       op.matrix = plan->axes[passes[i].axis].sent[passes[i].step];
       op.vertical = passes[i].axis == 1;
+      op.next_vertical = i < n_passes - 1 && passes[i + 1].axis == 1;
       op.output = *result;
       if (i < n_passes - 1)
         op.output.target = (GfPlane){
@@ -130,15 +141,46 @@ blur_through_nodes (GfDevice *device, GfGaussianPlan *plan, const GfStrip *strip
   gf_device_give_back (device, scratch[1]);
 }
 
+static gboolean
+prepare_axes (GfGaussianPlan *plan, const GfStrip *strip)
+{
+  return gf_gaussian_axis_prepare (&plan->axes[0], &strip->spans[0])
+         && gf_gaussian_axis_prepare (&plan->axes[1], &strip->spans[1]);
+}
+
+static gpointer
+prepare_early (gpointer data)
+{
+  GfGaussianPlan *plan = data;
+
+  /* A failure shows when it is tried again. */
+  prepare_axes (plan, plan->coming);
+  return NULL;
+}
+
+void
+gf_gaussian_expect (GfGaussianPlan *plan, const GfStrip *strip)
+{
+  plan->coming = strip;
+  if (has_matrices (plan))
+    plan->preparing = g_thread_try_new ("gaussian-plan", prepare_early, plan, NULL);
+}
+
 void
 gf_gaussian_strip (GfDevice *device, GfGaussianPlan *plan, const GfStrip *strip)
 {
   const GfRect area = gf_strip_output_area (strip);
   const GfOutput result = { strip->target, gf_plane_crop (&strip->input, &area), plan->amount };
+  GError *error = NULL;
 
-  if (plan->axes[outer_axis (plan)].spacing == 1)
+  g_clear_pointer (&plan->preparing, g_thread_join);
+  if (!has_matrices (plan))
     convolve (device, plan, strip, &result);
-  else if (gf_gaussian_axis_prepare (&plan->axes[0], device, &strip->spans[0])
-           && gf_gaussian_axis_prepare (&plan->axes[1], device, &strip->spans[1]))
+  else if (prepare_axes (plan, strip))
     blur_through_nodes (device, plan, strip, &result);
+  else
+    {
+      gf_set_memory_error (&error, strip->input.stride * strip->input.height);
+      gf_device_fail (device, error);
+    }
 }

@@ -86,10 +86,14 @@ static gboolean
 copy_band (int band, G_GNUC_UNUSED int worker, gpointer data)
 {
   const Copy *copy = data;
-  const int end = MIN ((band + 1) * copy->band_rows, copy->n_rows);
+  const int first = band * copy->band_rows, count = MIN (copy->band_rows, copy->n_rows - first);
+  /* One long copy is faster than its rows one by one. */
+  const gboolean gapless = copy->to_stride == copy->row_size && copy->from_stride == copy->row_size;
+  const int step = gapless ? count : 1;
 
-  for (int row = band * copy->band_rows; row < end; row++)
-    memcpy (copy->to + row * copy->to_stride, copy->from + row * copy->from_stride, copy->row_size);
+  for (int row = first; row < first + count; row += step)
+    memcpy (copy->to + row * copy->to_stride, copy->from + row * copy->from_stride,
+            step * copy->row_size);
   return TRUE;
 }
 

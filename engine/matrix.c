@@ -77,18 +77,24 @@ move_group (GfMatrixBuilder *builder, GfMatrix *matrix, int group)
         matrix->weights[start + e][i] = (float) entry->weights[i];
       builder->entry_numbers[entry->input] = 0;
     }
-  matrix->starts[group + 1] = matrix->n_entries += builder->n_entries;
+  matrix->n_entries = gf_round_up (start + builder->n_entries, matrix->batch);
+  matrix->starts[group + 1] = matrix->n_entries;
+  for (int e = start + builder->n_entries; e < matrix->n_entries; e++)
+    {
+      matrix->inputs[e] = matrix->inputs[e - 1];
+      memset (matrix->weights[e], 0, sizeof *matrix->weights);
+    }
 }
 
 gboolean
-gf_matrix_build (GfMatrix *matrix, const GfPositions *outputs, int n_inputs, GfRowFunc row,
-                 gconstpointer data)
+gf_matrix_build (GfMatrix *matrix, const GfPositions *outputs, int n_inputs, int batch,
+                 GfRowFunc row, gconstpointer data)
 {
   GfMatrixBuilder builder = { .entries = g_try_new (Entry, n_inputs),
                               .entry_numbers = g_try_new0 (int, n_inputs) };
   gsize capacity = 0;
 
-  *matrix = (GfMatrix){ gf_divide_up (outputs->count, GF_MATRIX_GROUP) };
+  *matrix = (GfMatrix){ gf_divide_up (outputs->count, GF_MATRIX_GROUP), .batch = batch };
   matrix->starts = g_try_new0 (int, matrix->n_groups + 1);
 
   gboolean built = builder.entries && builder.entry_numbers && matrix->starts;
@@ -102,7 +108,7 @@ gf_matrix_build (GfMatrix *matrix, const GfPositions *outputs, int n_inputs, GfR
       for (builder.row = 0; builder.row < MIN (GF_MATRIX_GROUP, outputs->count - first);
            builder.row++)
         row (&builder, outputs->positions[first + builder.row], data);
-      built = reserve (matrix, (gsize) matrix->n_entries + builder.n_entries + 1, &capacity);
+      built = reserve (matrix, (gsize) matrix->n_entries + builder.n_entries + batch, &capacity);
       if (built)
         move_group (&builder, matrix, group);
     }
@@ -165,8 +171,8 @@ gf_matrix_send (GfDevice *device, const GfMatrix *matrices, GfMatrix *sent, int 
   gpointer memory = device->error ? NULL : device->backend->send (device, all, 3 * count);
 
   for (int i = 0; i < count; i++, all += 3)
-    sent[i] = (GfMatrix){ matrices[i].n_groups, matrices[i].n_entries, all[0].sent, all[1].sent,
-                          all[2].sent };
+    sent[i] = (GfMatrix){ matrices[i].n_groups, matrices[i].n_entries, matrices[i].batch,
+                          all[0].sent,          all[1].sent,           all[2].sent };
   return memory;
 }
 

@@ -23,8 +23,8 @@ void gf_matrix_add (GfMatrixBuilder *builder, int input, double weight);
 
 /* Makes a row for each output. Each row sums its inputs in rising order, so its result does not
  * depend on which other rows there are. Returns FALSE if there is no memory. */
-gboolean gf_matrix_build (GfMatrix *matrix, const GfPositions *outputs, int n_inputs, GfRowFunc row,
-                          gconstpointer data);
+gboolean gf_matrix_build (GfMatrix *matrix, const GfPositions *outputs, int n_inputs, int batch,
+                          GfRowFunc row, gconstpointer data);
 
 /* Lists the inputs that the matrix uses, and makes it refer to them by their place in the list. */
 gboolean gf_matrix_compact (GfMatrix *matrix, int n_inputs, GfPositions *used);

@@ -11,6 +11,9 @@ enum
   GF_MAX_GAUSSIAN_RADIUS = 48,
   GF_MAX_BILATERAL_RADIUS = 300,
   GF_MATRIX_GROUP = 4,
+  GF_MATRIX_SHORT_BATCH = 5, /* for enlarging, which needs no more */
+  GF_MATRIX_BATCH = 8,
+  GF_MATRIX_LONG_BATCH = 16, /* where a few threads have many entries each */
   GF_CELL_POINTS = 16,
   GF_MAX_PIXEL_CELL = 8 /* the largest cell that is reduced straight from its pixels */
 };
@@ -32,19 +35,22 @@ typedef struct
 typedef struct
 {
   int n_groups, n_entries;
+  int batch; /* entries of no weight fill each group up to a multiple of this */
   int *starts;
   int *inputs;
   float (*weights)[GF_MATRIX_GROUP];
 } GfMatrix;
 
 /* One pass of a large Gaussian: the matrix applied to every row, or every column. Input and target
- * are of one size across the pass, and the target may end within the last group. Planes that are
- * not partial are loaded and mixed as in GfGaussianOp. */
+ * are of one size across the pass, and the target may end within the last group. A last pass has
+ * short batches, and a first one longer ones. Planes that are not partial are loaded and mixed as
+ * in GfGaussianOp. Partial ones have room to be transposed, and a back end may keep them so if that
+ * suits the pass that reads them. */
 typedef struct
 {
   GfPlane input;
-  GfMatrix matrix; /* its arrays as the back end's send left them */
-  bool vertical;
+  GfMatrix matrix;              /* its arrays as the back end's send left them */
+  bool vertical, next_vertical; /* this pass, and the one that will read a partial target */
   GfOutput output;
 } GfMatrixOp;
 

@@ -58,25 +58,64 @@ gf_gpu_gaussian (GfDevice *device, const GfGaussianOp *op)
   gf_gpu_launch (gpu, &launch);
 }
 
+/* The kernels are fastest down columns, so a partial plane is kept transposed for a pass across. */
+static GfPlane
+transposed (GfPlane plane)
+{
+  const int width = plane.width;
+
+  plane.width = plane.height;
+  plane.height = width;
+  plane.stride = gf_plane_stride (plane.sample, plane.channels, plane.width);
+  return plane;
+}
+
 void
 gf_gpu_apply_matrix (GfDevice *device, const GfMatrixOp *op)
 {
-  GfGpu *gpu = (GfGpu *) device;
-  const GfMatrix *matrix = &op->matrix;
-  const GfPlane *target = &op->output.target;
-  /* See matrix.cu for what a thread does in each direction. */
-  const int blocks_down =
-      op->vertical ? matrix->n_groups : gf_divide_up (target->height, GF_MATRIX_GROUP);
-  GfMatrixArguments arguments = { *op, gf_divide_up (target->width, GF_MATRIX_THREADS) };
+  const GfPlane *input = &op->input, *target = &op->output.target;
+  const gsize pixel_size = (gsize) input->channels * gf_sample_size (input->sample);
+  const int n_lines = op->vertical ? input->width : input->height;
+  const double group_entries = (double) op->matrix.n_entries / op->matrix.n_groups;
+  GfMatrixArguments arguments = { *input,
+                                  pixel_size,
+                                  n_lines,
+                                  op->matrix,
+                                  op->output,
+                                  !op->vertical,
+                                  gf_divide_up (n_lines, GF_WARP) };
   char kernel[32];
 
-  g_snprintf (kernel, sizeof kernel, "matrix_%s_%s_%s", op->vertical ? "down" : "across",
-              sample_names[op->input.sample], sample_names[target->sample]);
-  gf_gpu_launch (gpu,
-                 &(GfLaunch){ GF_MODULE_MATRIX,
-                              kernel,
-                              { arguments.blocks_across, blocks_down },
-                              { GF_MATRIX_THREADS },
-                              .instructions = 200 + 60.0 * matrix->n_entries / matrix->n_groups,
-                              .arguments = &arguments });
+  if (!op->vertical && input->partial)
+    arguments.first_line = transposed (*input);
+  else if (!op->vertical)
+    {
+      arguments.first_line.stride = pixel_size;
+      arguments.line_step = input->stride;
+    }
+  if (target->partial && !op->next_vertical)
+    {
+      arguments.output.target = transposed (*target);
+      arguments.lines_are_rows = op->vertical;
+    }
+
+  if (!input->partial)
+    g_snprintf (kernel, sizeof kernel, "matrix_from_%s", sample_names[input->sample]);
+  else if (!target->partial)
+    g_snprintf (kernel, sizeof kernel, "matrix_to_%s", sample_names[target->sample]);
+  else
+    g_snprintf (kernel, sizeof kernel, "matrix_between_%s",
+                op->matrix.batch == GF_MATRIX_SHORT_BATCH ? "short"
+                : op->matrix.batch == GF_MATRIX_BATCH     ? "usual"
+                                                          : "long");
+  gf_gpu_launch (
+      (GfGpu *) device,
+      &(GfLaunch){ GF_MODULE_MATRIX,
+                   kernel,
+                   { arguments.blocks_across, gf_divide_up (op->matrix.n_groups, GF_MATRIX_WARPS) },
+                   { GF_WARP, GF_MATRIX_WARPS },
+                   arguments.lines_are_rows * GF_WARP * GF_MATRIX_TILE_PITCH
+                       * (int) sizeof (GfPixel),
+                   200 + 60 * group_entries,
+                   &arguments });
 }

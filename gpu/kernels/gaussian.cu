@@ -126,7 +126,9 @@ template <int RADIUS, typename Sample> struct Gaussian
       out[i / 4] = { sums[i], sums[i + 1], sums[i + 2], sums[i + 3] };
   }
 
-  /* Replaces the band's rows by the results that they complete, RADIUS rows further up. */
+  /* Adds the band's rows to the history. With RESULTS, it also replaces them by the results that
+   * they complete, RADIUS rows further up. */
+  template <bool RESULTS>
   GF_DEVICE void
   filter_columns (const float *taps, float (&history)[2 * RADIUS], float *blurred)
   {
@@ -143,7 +145,7 @@ template <int RADIUS, typename Sample> struct Gaussian
           history[i - ROWS] = value;
       }
 #pragma unroll
-    for (int i = 0; i < ROWS; i++)
+    for (int i = 0; RESULTS && i < ROWS; i++)
       column[i * BLURRED_PITCH] = sums[i];
   }
 
@@ -221,7 +223,10 @@ template <int RADIUS, typename Sample> struct Gaussian
         __syncthreads ();
         filter_rows (op.taps[0], band, blurred);
         __syncthreads ();
-        filter_columns (op.taps[1], history, blurred);
+        if (top < first)
+          filter_columns<false> (op.taps[1], history, blurred);
+        else
+          filter_columns<true> (op.taps[1], history, blurred);
         __syncthreads ();
         if (top >= first && x < op.output.target.width)
           {

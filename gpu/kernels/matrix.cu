@@ -1,22 +1,43 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* One pass of a large Gaussian. A warp always takes neighbouring pixels of a row, and a thread four
- * rows. Going down, those are one group, which shares its inputs; going across, they share their
- * weights. */
+/* One pass of a large Gaussian. A thread makes one group of outputs along one line, and a warp
+ * takes neighbouring lines, so that it shares its entries and its loads fall side by side. A
+ * block's warps take neighbouring groups, which share most of their inputs. */
+
+#include <type_traits>
 
 #include "gpu/kernels/pixels.cuh"
 
-template <typename In>
-GF_DEVICE GfPixel
-to_premultiplied (const GfPlane &input, Stored<In> stored)
+constexpr int BLOCK_OUTPUTS = GF_MATRIX_WARPS * GF_MATRIX_GROUP;
+
+using Sums = GfPixel[GF_MATRIX_GROUP];
+
+/* Takes the place of a sample type, for a partial plane. */
+struct Partial
 {
-  if (is_float<In> && input.partial)
-    return { { (float) stored.samples[0], (float) stored.samples[1], (float) stored.samples[2] },
-             (float) stored.samples[3] };
+  float value;
+};
+
+template <typename Sample>
+GF_DEVICE GfPixel
+to_premultiplied (const GfPlane &input, Stored<Sample> stored)
+{
   return premultiply (decode (input, stored));
 }
 
-using Sums = GfPixel[GF_MATRIX_GROUP];
+GF_DEVICE GfPixel
+to_premultiplied (const GfPlane &, Stored<Partial> stored)
+{
+  const Partial *samples = stored.samples;
+
+  return { { samples[0].value, samples[1].value, samples[2].value }, samples[3].value };
+}
+
+GF_DEVICE Stored<Partial>
+to_partial (const GfPixel &sum)
+{
+  return { { { sum.color[0] }, { sum.color[1] }, { sum.color[2] }, { sum.alpha } } };
+}
 
 GF_DEVICE void
 add (GfPixel &sum, float weight, const GfPixel &pixel)
@@ -26,111 +47,127 @@ add (GfPixel &sum, float weight, const GfPixel &pixel)
   sum.alpha = fmaf (weight, pixel.alpha, sum.alpha);
 }
 
-template <typename In, int COUNT>
-GF_DEVICE void
-add_entries_down (const GfMatrix &matrix, const GfPlane &input, int first, int x, Sums &sums)
+template <typename In, typename Out, int BATCH> struct MatrixPass
 {
-  Stored<In> stored[COUNT];
+  struct alignas (BATCH % 4 ? 4 : 16) Inputs
+  {
+    int numbers[BATCH];
+  };
 
-#pragma unroll
-  for (int e = 0; e < COUNT; e++)
-    stored[e] = fetch<In> (input, x, matrix.inputs[first + e]);
-#pragma unroll
-  for (int e = 0; e < COUNT; e++)
-    {
-      const float4 weights = reinterpret_cast<const float4 *> (matrix.weights)[first + e];
-      const GfPixel pixel = to_premultiplied (input, stored[e]);
+  /* A small plane has too few warps to hide one load behind another's. So a whole batch of entries
+   * is loaded at once, along with the next batch's input numbers. */
+  GF_DEVICE void
+  add_group (const GfMatrix &matrix, int group, const GfPlane &line, Sums &sums)
+  {
+    const int first = matrix.starts[group];
+    int count = matrix.starts[group + 1] - first;
+    const Inputs *next_inputs = reinterpret_cast<const Inputs *> (matrix.inputs + first);
+    const float4 *next_weights = reinterpret_cast<const float4 *> (matrix.weights + first);
 
-      add (sums[0], weights.x, pixel);
-      add (sums[1], weights.y, pixel);
-      add (sums[2], weights.z, pixel);
-      add (sums[3], weights.w, pixel);
-    }
-}
-
-template <typename In, int COUNT>
-GF_DEVICE void
-add_entries_across (const GfMatrix &matrix, const GfPlane &input, int first, int x, int top,
-                    Sums &sums)
-{
-  Stored<In> stored[COUNT][GF_MATRIX_GROUP];
-
-#pragma unroll
-  for (int e = 0; e < COUNT; e++)
-#pragma unroll
-    for (int i = 0; i < GF_MATRIX_GROUP; i++)
-      stored[e][i] = fetch<In> (input, matrix.inputs[first + e], min (top + i, input.height - 1));
-#pragma unroll
-  for (int e = 0; e < COUNT; e++)
-#pragma unroll
-    for (int i = 0; i < GF_MATRIX_GROUP; i++)
-      add (sums[i], matrix.weights[first + e][x % GF_MATRIX_GROUP],
-           to_premultiplied (input, stored[e][i]));
-}
-
-/* Takes entries in batches, of COUNT and then of fewer, so that many loads are under way at once.
- */
-template <bool DOWN, typename In, int COUNT>
-GF_DEVICE void
-add_entries (const GfMatrix &matrix, const GfPlane &input, int entry, int end, int x, int top,
-             Sums &sums)
-{
+    if (count == 0)
+      return;
 #pragma unroll 1
-  for (; entry + COUNT <= end; entry += COUNT)
-    if constexpr (DOWN)
-      add_entries_down<In, COUNT> (matrix, input, entry, x, sums);
-    else
-      add_entries_across<In, COUNT> (matrix, input, entry, x, top, sums);
-  if constexpr (COUNT > 1)
-    add_entries<DOWN, In, (COUNT > 4 ? 4 : 1)> (matrix, input, entry, end, x, top, sums);
-}
-
-template <bool DOWN, typename In, typename Out>
-GF_DEVICE void
-apply_matrix (const GfMatrixArguments &arguments, int block_x, int block_y)
-{
-  const GfMatrixOp &op = arguments.op;
-  /* A last pass enlarges, which has few entries for each output. */
-  constexpr auto sum = add_entries < DOWN, In, DOWN && is_float<Out> ? 8 : 4 > ;
-  const GfPlane &target = op.output.target;
-  const int x = block_x * GF_MATRIX_THREADS + (int) threadIdx.x, top = block_y * GF_MATRIX_GROUP;
-  Sums sums = {};
-
-  if (x >= target.width)
-    return;
-
-  const int group = DOWN ? block_y : x / GF_MATRIX_GROUP;
-  const int first = op.matrix.starts[group], end = op.matrix.starts[group + 1];
-
-  if (op.input.channels == 4)
-    sum (op.matrix, with_channels<4> (op.input), first, end, x, top, sums);
-  else if (op.input.channels == 3)
-    sum (op.matrix, with_channels<3> (op.input), first, end, x, top, sums);
-  else
-    sum (op.matrix, op.input, first, end, x, top, sums);
+    for (Inputs inputs = *next_inputs++; count > 0; count -= BATCH)
+      {
+        Stored<In> stored[BATCH];
+        float4 weights[BATCH];
 
 #pragma unroll
-  for (int i = 0; i < GF_MATRIX_GROUP && top + i < target.height; i++)
-    {
-      const GfPixel &pixel = sums[i];
+        for (int e = 0; e < BATCH; e++)
+          {
+            stored[e] = fetch<In> (line, 0, inputs.numbers[e]);
+            weights[e] = *next_weights++;
+          }
+        if (count > BATCH)
+          inputs = *next_inputs++;
+#pragma unroll
+        for (int e = 0; e < BATCH; e++)
+          {
+            const GfPixel pixel = to_premultiplied (line, stored[e]);
 
-      if (is_float<Out> && target.partial)
-        put<float> (target, x, top + i,
-                    { { pixel.color[0], pixel.color[1], pixel.color[2], pixel.alpha } });
+            add (sums[0], weights[e].x, pixel);
+            add (sums[1], weights[e].y, pixel);
+            add (sums[2], weights[e].z, pixel);
+            add (sums[3], weights[e].w, pixel);
+          }
+      }
+  }
+
+  template <int CHANNELS>
+  GF_DEVICE void
+  run_with (const GfMatrixArguments &arguments, int block_x, int block_y)
+  {
+    const GfOutput output = { with_channels<CHANNELS> (arguments.output.target),
+                              with_channels<CHANNELS> (arguments.output.original),
+                              arguments.output.amount };
+    const int lane = threadIdx.x, warp = threadIdx.y;
+    const int line = block_x * GF_WARP + lane, group = block_y * GF_MATRIX_WARPS + warp;
+    GfPlane input = with_channels<CHANNELS> (arguments.first_line);
+    int x = line, y = group * GF_MATRIX_GROUP;
+    Sums sums = {};
+
+    input.pixels += (unsigned) line * arguments.line_step;
+    if (line < arguments.n_lines && group < arguments.matrix.n_groups)
+      {
+        if (!std::is_same_v<In, Partial> && input.curves)
+          add_group (arguments.matrix, group, input, sums);
+        else
+          add_group (arguments.matrix, group, without_curves (input), sums);
+      }
+
+    /* Threads swap sums, so that each again holds a short column of the target. */
+    if (arguments.lines_are_rows)
+      {
+        auto *tile = shared_memory<Stored<Partial>> ();
+        const int thread = warp * GF_WARP + lane;
+        const int column = thread % BLOCK_OUTPUTS, row = thread / BLOCK_OUTPUTS * GF_MATRIX_GROUP;
+
+#pragma unroll
+        for (int i = 0; i < GF_MATRIX_GROUP; i++)
+          tile[lane * GF_MATRIX_TILE_PITCH + warp * GF_MATRIX_GROUP + i] = to_partial (sums[i]);
+        __syncthreads ();
+#pragma unroll
+        for (int i = 0; i < GF_MATRIX_GROUP; i++)
+          sums[i] = to_premultiplied (input, tile[(row + i) * GF_MATRIX_TILE_PITCH + column]);
+        x = block_y * BLOCK_OUTPUTS + column;
+        y = block_x * GF_WARP + row;
+      }
+
+    if (x >= output.target.width)
+      return;
+#pragma unroll
+    for (int i = 0; i < GF_MATRIX_GROUP && y + i < output.target.height; i++)
+      if constexpr (std::is_same_v<Out, Partial>)
+        put (output.target, x, y + i, to_partial (sums[i]));
       else
-        store_blurred<Out> (op.output, x, top + i, pixel);
-    }
-}
+        store_blurred<Out> (output, x, y + i, sums[i]);
+  }
+
+  GF_DEVICE void
+  run (const GfMatrixArguments &arguments, int block_x, int block_y)
+  {
+    if (arguments.first_line.channels == 4)
+      run_with<4> (arguments, block_x, block_y);
+    else if (arguments.first_line.channels == 3)
+      run_with<3> (arguments, block_x, block_y);
+    else if (arguments.first_line.channels == 2)
+      run_with<2> (arguments, block_x, block_y);
+    else
+      run_with<1> (arguments, block_x, block_y);
+  }
+};
 
 #define MATRIX(name, min_blocks, ...)                                                              \
-  GF_KERNEL (matrix_##name, GfMatrixArguments, GF_MATRIX_THREADS, min_blocks,                      \
-             (apply_matrix<__VA_ARGS__>) )
-#define MATRICES(name, In, Out)                                                                    \
-  MATRIX (down_##name, 7, true, In, Out) MATRIX (across_##name, 5, false, In, Out)
+  GF_KERNEL (matrix_##name, GfMatrixArguments, GF_WARP *GF_MATRIX_WARPS, min_blocks,               \
+             (MatrixPass<__VA_ARGS__>::run))
 
-/* At least one side of every pass is partial, and so float. */
-MATRICES (u8_float, uint8_t, float)
-MATRICES (u16_float, uint16_t, float)
-MATRICES (float_float, float, float)
-MATRICES (float_u8, float, uint8_t)
-MATRICES (float_u16, float, uint16_t)
+/* At least one side of every pass is partial. A last pass always enlarges. */
+MATRIX (from_u8, 6, uint8_t, Partial, GF_MATRIX_BATCH)
+MATRIX (from_u16, 4, uint16_t, Partial, GF_MATRIX_BATCH)
+MATRIX (from_float, 4, float, Partial, GF_MATRIX_BATCH)
+MATRIX (between_long, 2, Partial, Partial, GF_MATRIX_LONG_BATCH)
+MATRIX (between_usual, 4, Partial, Partial, GF_MATRIX_BATCH)
+MATRIX (between_short, 6, Partial, Partial, GF_MATRIX_SHORT_BATCH)
+MATRIX (to_u8, 6, Partial, uint8_t, GF_MATRIX_SHORT_BATCH)
+MATRIX (to_u16, 6, Partial, uint16_t, GF_MATRIX_SHORT_BATCH)
+MATRIX (to_float, 6, Partial, float, GF_MATRIX_SHORT_BATCH)
