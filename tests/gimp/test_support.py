@@ -1,10 +1,12 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """The fixtures themselves: other tests trust them to change no pixel and hide no error."""
 
+import os
+
 import numpy as np
 import pytest
 
-from support.session import ScriptError
+from support.session import TIMEOUT, Gimp, ScriptError
 from support.xcf import Layer, Picture
 
 
@@ -25,3 +27,12 @@ def test_errors_carry_gimps_message(gimp):
     with pytest.raises(ScriptError, match="no-such-function"):
         gimp.eval("(no-such-function)")
     assert gimp.eval('(list 1 -2.5 "a \\"b\\" é" (vector 3))') == [1, -2.5, 'a "b" é', [3]]
+
+
+def test_gimp_ends_when_the_tests_are_killed(home):
+    """A killed process closes its pipes. This one does so with an answer still to come."""
+    with Gimp(home) as gimp, open(os.devnull) as nothing:
+        os.dup2(nothing.fileno(), gimp._replies)
+        gimp.send("#t")
+        os.dup2(nothing.fileno(), gimp._requests)
+        assert gimp.process.wait(TIMEOUT) == 0
