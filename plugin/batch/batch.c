@@ -12,6 +12,9 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
+/* Bytes of a name that its link keeps: GIMP knows some formats only by an ending like ".xcf.gz". */
+#define KEPT_ENDING 16
+
 typedef struct
 {
   const GfOptions *options;
@@ -36,7 +39,6 @@ static char *
 path_for_gimp (const Batch *batch, guint index)
 {
   const GfTask *task = batch->tasks->pdata[index];
-  const GfFileFormat *format = gf_file_format_of_file (task->input);
   g_autofree char *here = g_get_current_dir ();
   g_autofree char *path = g_path_is_absolute (task->input)
                               ? g_strdup (task->input)
@@ -47,7 +49,8 @@ path_for_gimp (const Batch *batch, guint index)
   if (gf_scheme_can_read (path) && !strstr (path, ".." G_DIR_SEPARATOR_S))
     return g_steal_pointer (&path);
 
-  name = g_strdup_printf ("%u.%s", index, format ? format->extensions[0] : "image");
+  name = g_strdup_printf ("%u-%s", index, path + strlen (path) - MIN (strlen (path), KEPT_ENDING));
+  g_strcanon (name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ".", '-');
   link = g_file_new_build_filename (batch->scratch->path, name, NULL);
   g_file_make_symbolic_link (link, path, NULL, NULL);
   return g_file_get_path (link);

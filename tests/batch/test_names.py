@@ -25,6 +25,8 @@ NAMES = [
     "n" * 251 + ".png",
 ]
 
+TGA_SIGNATURE = 26  # optional bytes at the file's end
+
 
 def test_odd_names(command, tmp_path):
     for seed, name in enumerate(NAMES):
@@ -50,6 +52,14 @@ def test_long_paths_and_parents_of_links(home, tmp_path):
     command("gaussian", "--sigma", "0", "-o", "../o/", *inputs, PWD=str(tmp_path / "link"))
     np.testing.assert_array_equal(load(tmp_path / "real/o/deep.png"), noise(seed=1))
     np.testing.assert_array_equal(load(tmp_path / "real/o/up.png"), noise(seed=2))
+
+
+def test_a_format_known_only_by_its_extension_in_a_parent_folder(home, tmp_path):
+    save(tmp_path / "old.tga", noise())
+    os.truncate(tmp_path / "old.tga", (tmp_path / "old.tga").stat().st_size - TGA_SIGNATURE)
+    (tmp_path / "here").mkdir()
+    Command(home, tmp_path / "here")("gaussian", "--sigma", "0", "-o", "out.png", "../old.tga")
+    np.testing.assert_array_equal(load(tmp_path / "here/out.png"), noise())
 
 
 def test_ten_thousand_names(command, tmp_path):
