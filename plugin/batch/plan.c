@@ -151,20 +151,25 @@ name_single_output (GArray *tasks, const GfOptions *options, GError **error)
 }
 
 static void
-spare_existing_outputs (GfPlan *plan, gboolean skip)
+spare_existing_outputs (GfPlan *plan, const GfOptions *options)
 {
   for (guint i = plan->tasks->len; i-- > 0;)
     {
       GfTask *task = &g_array_index (plan->tasks, GfTask, i);
 
-      if (task->problem || !g_file_test (task->output, G_FILE_TEST_EXISTS))
+      if (task->problem || !g_file_test (task->output, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
         continue;
-      if (skip)
+
+      /* The result is renamed into place, which would destroy a device, pipe or broken link. */
+      if (!g_file_test (task->output, G_FILE_TEST_IS_REGULAR))
+        task->problem = g_strdup_printf (_("Cannot write to “%s”: %s"), task->output,
+                                            _("This is not a regular file"));
+      else if (options->skip_existing)
         {
           g_array_remove_index (plan->tasks, i);
           plan->n_skipped++;
         }
-      else
+      else if (!options->overwrite)
         task->problem =
             g_strdup_printf (_("“%s” exists. Give --overwrite or --skip-existing"), task->output);
     }
@@ -188,8 +193,7 @@ gf_plan_make (GfPlan *plan, const GfOptions *options, GError **error)
 
   if (!(into_folder ? name_outputs_in_folder : name_single_output) (plan->tasks, options, error))
     return FALSE;
-  if (!options->overwrite)
-    spare_existing_outputs (plan, options->skip_existing);
+  spare_existing_outputs (plan, options);
   return TRUE;
 }
 

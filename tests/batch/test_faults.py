@@ -56,6 +56,20 @@ def test_broken_files_are_named_and_the_rest_go_on(command, tmp_path):
     assert (tmp_path / "o/good.png").stat().st_mode & 0o777 == 0o600
 
 
+@pytest.mark.parametrize("options", [[], ["--overwrite"], ["--skip-existing"]])
+def test_only_files_are_replaced(command, tmp_path, options):
+    """The pipe stands for a device too, such as /dev/null."""
+    make_frames(tmp_path / "in", 2)
+    (tmp_path / "o").mkdir()
+    os.mkfifo(tmp_path / "o/00.png")
+    (tmp_path / "o/01.png").symlink_to("unmounted/01.png")
+    result = command(*QUIETLY, *options, status=1)
+
+    assert result.stderr.count("not a regular file") == 2
+    assert (tmp_path / "o/00.png").is_fifo()
+    assert (tmp_path / "o/01.png").is_symlink()
+
+
 def children(process):
     listing = subprocess.check_output(["ps", "-o", "pid=", "--ppid", str(process.pid)])
     return [int(pid) for pid in listing.split()]
