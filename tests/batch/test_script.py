@@ -27,6 +27,7 @@ def test_is_registered(gimp):
     ("choice", "name", "text", "arguments"),
     [
         ("gaussian", "gaussian", " sigma-y=.5  sigma=2 ", {"sigma_x": 2, "sigma_y": 0.5}),
+        ("gaussian", "gaussian", "sigma=1 sigma=3", {"sigma_x": 3, "sigma_y": 3}),
         (
             0,
             "bilateral",

@@ -19,14 +19,16 @@
 ; Puts a preset first and "sigma" next, so that what is named on its own comes later and wins.
 (define (gf-expand filter assignments)
   (let* ((presets (gf-filter-presets filter))
-         (preset (and (pair? presets) (assoc "preset" assignments)))
-         (sigma (and (assoc "sigma-x" (gf-filter-params filter)) (assoc "sigma" assignments))))
+         (latest (reverse assignments))
+         (preset (and (pair? presets) (assoc "preset" latest)))
+         (sigma (and (assoc "sigma-x" (gf-filter-params filter)) (assoc "sigma" latest)))
+         (expanded? (lambda (a) (memq (assoc (car a) latest) (list preset sigma)))))
     (append
      (cond ((not preset) '())
            ((assoc (cdr preset) presets) (gf-assignments (cdr (assoc (cdr preset) presets))))
            (else (gf-refuse "preset" (gf-join (map car presets) ", ") (cdr preset))))
      (if sigma (list (cons "sigma-x" (cdr sigma)) (cons "sigma-y" (cdr sigma))) '())
-     (apply append (map (lambda (a) (if (memq a (list preset sigma)) '() (list a))) assignments)))))
+     (apply append (map (lambda (a) (if (expanded? a) '() (list a))) assignments)))))
 
 (define (gf-refuse name range text)
   (gf-fail name " takes " range ", not \"" text "\""))
