@@ -22,6 +22,7 @@ from batch_support import (
     tags,
 )
 from PIL import Image, ImageCms, PngImagePlugin
+from PIL.ImageSequence import Iterator
 
 from support import xcf
 
@@ -211,6 +212,24 @@ def test_conversion_to_a_poorer_format(command, tmp_path):
     assert load(tmp_path / "o/bright.jpg").min() == load(tmp_path / "o/clear.jpg").min() == 255
     assert quantization(tmp_path / "o/layers.jpg") == quantization(tmp_path / "60.jpg")
     np.testing.assert_allclose(load(tmp_path / "o/layers.jpg")[4, [2, 13], 0], [50, 200], atol=2)
+
+
+def test_a_page_hides_what_the_mask_hid(command, gimp, tmp_path):
+    mask = TRANSPARENT[..., 3]
+    layers = [xcf.Layer(noise(), "masked", mask=mask), xcf.Layer(noise(), "off", mask=mask)]
+    image = gimp.open(xcf.Picture([xcf.Layer(noise(), "member"), *layers]))
+    member, masked, off = gimp.layers(image)
+    group = gimp.group(image, [member])
+    black = gimp.call("gimp-layer-create-mask", group, 1)
+    gimp.call("gimp-layer-add-mask", group, black)
+    gimp.call("gimp-layer-set-apply-mask", off, False)
+    gimp.call("gimp-item-set-lock-content", masked, True)
+    gimp.save_xcf(image, tmp_path / "in.xcf")
+    command(*UNCHANGED, "-o", "out.tif", "in.xcf")
+
+    pages = Iterator(Image.open(tmp_path / "out.tif"))
+    for page, alpha in zip(pages, [255, mask, 0], strict=True):
+        np.testing.assert_array_equal(page.convert("RGBA").getchannel("A"), alpha)
 
 
 @pytest.mark.parametrize("extension", ["exr", "psd"])

@@ -153,6 +153,15 @@
   (gimp-image-flatten image)
   (gimp-context-pop))
 
+; Pages hold no masks. GIMP 3 would apply one that is turned off, and drop that of a locked layer.
+(define (gf-mask-pages image)
+  (gf-unlock (gf-layers image))
+  (for-each (lambda (layer)
+              (cond ((gf-true? (gimp-layer-get-apply-mask layer)) (gf-mask-page image layer))
+                    ((> (car (gimp-layer-get-mask layer)) 0)
+                     (gimp-layer-remove-mask layer MASK-DISCARD))))
+            (gf-layers image)))
+
 ; Leaves in the image only what the format holds, and tells what is lost.
 (define (gf-fit job image format)
   (if (and (gf-float? image) (not (gf-holds? format 'float)))
@@ -160,6 +169,8 @@
   (if (and (not (gf-holds? format 'alpha))
            (gf-true? (gimp-drawable-has-alpha (car (gf-layers image)))))
       (begin (gf-tell job 'flattened) (gf-flatten-on-white image)))
+  (if (string=? (gf-format-name format) "tiff")
+      (gf-mask-pages image))
   (if (string=? (gf-format-name format) "gif")
       (begin (gf-make-8-bit image)
              (gimp-image-convert-indexed image CONVERT-DITHER-FS CONVERT-PALETTE-GENERATE

@@ -58,6 +58,13 @@
          (string-append (car parts) "<tag name=\"Exif.Thumbnail.ImageLength\"> </tag><"
                         (cdr parts))))))
 
+; Called from a script, the TIFF exporter ignores masks.
+(define (gf-mask-page image layer)
+  (gimp-layer-remove-mask (if (gf-true? (gimp-item-is-group layer))
+                              (car (gimp-image-merge-layer-group image layer))
+                              layer)
+                          MASK-APPLY))
+
 (define (gf-export image path format quality)
   (let ((save (lambda (procedure . options)
                 (apply procedure RUN-NONINTERACTIVE image (car (gf-layers image)) path path

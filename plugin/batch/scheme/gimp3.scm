@@ -59,6 +59,9 @@
                      (if (gf-true? (gimp-drawable-has-alpha (car (gf-layers image)))) "a8" "8"))
       "auto"))
 
+; The TIFF exporter applies a mask itself, after the layer's live filters.
+(define (gf-mask-page image layer) #t)
+
 (define (gf-export image path format quality)
   (let* ((flag (lambda (condition) (if condition TRUE FALSE)))
          (comment (flag (gf-has-parasite? image "gimp-comment")))
