@@ -80,7 +80,7 @@ finish_render (GfPreview *preview)
 
   if (render->run.fallback[0] && !preview->state.fallback)
     preview->state.fallback = g_strdup (render->run.fallback);
-  if (preview->measuring)
+  if (preview->measuring && !preview->center_wanted)
     g_signal_emit (preview, center_found_signal, 0, render->center_offset, render->error);
   else if (preview->stale || preview->state.refused)
     ; /* its outcome is of no interest */
@@ -156,7 +156,7 @@ static void
 invalidate (GfPreview *preview)
 {
   preview->stale = TRUE;
-  if (preview->render && !preview->measuring)
+  if (preview->render && (!preview->measuring || preview->center_wanted))
     gf_render_supersede (preview->render);
   advance (preview);
 }
@@ -215,6 +215,8 @@ gf_preview_set_settings (GfPreview *preview, const GfSettings *settings)
   set_problem (preview, error);
   if (!state->refused)
     resize_image (&state->viewport, state->record.width, state->record.height);
+  if (preview->render && preview->measuring)
+    preview->center_wanted = TRUE; /* the search starts again, with these settings */
   invalidate (preview);
 }
 

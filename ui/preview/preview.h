@@ -42,5 +42,5 @@ void gf_preview_set_settings (GfPreview *preview, const GfSettings *settings);
 void gf_preview_set_viewport (GfPreview *preview, const GfViewport *viewport);
 void gf_preview_set_layer (GfPreview *preview, int layer);
 
-/* Measures the centre of all the sinograms, with the current settings. */
+/* Measures the centre of all the sinograms, with the settings as they are when it answers. */
 void gf_preview_find_center (GfPreview *preview);

@@ -253,6 +253,13 @@ test_find_center (void)
   gf_preview_find_center (stage->preview);
   g_assert_nonnull (stage_settle (stage)->problem);
   g_assert_cmpfloat (found, ==, INFINITY);
+
+  /* The answer is for the settings that it will join, not for those that the search began with. */
+  gf_preview_find_center (stage->preview);
+  settings.inverse.scan.angle_range = 180.0;
+  gf_preview_set_settings (stage->preview, &settings);
+  stage_settle (stage);
+  g_assert_cmpfloat_with_epsilon (found, -6.5, 0.25);
 }
 
 void
