@@ -10,7 +10,7 @@ target_link_libraries(gf-test-support PUBLIC gf-engine)
 if(GF_SANITIZE MATCHES thread)
   target_sources(gf-test-support INTERFACE support/tsan-glib.c)
   foreach(name mutex_lock mutex_unlock cond_wait cond_wait_until atomic_rc_box_release_full
-               thread_pool_new thread_pool_push)
+               thread_pool_new thread_pool_push async_queue_push async_queue_pop)
     target_link_options(gf-test-support INTERFACE LINKER:--wrap=g_${name})
   endforeach()
 endif()

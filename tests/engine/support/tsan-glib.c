@@ -18,6 +18,8 @@ WRAPPED (g_cond_wait_until);
 WRAPPED (g_atomic_rc_box_release_full);
 WRAPPED (g_thread_pool_new);
 WRAPPED (g_thread_pool_push);
+WRAPPED (g_async_queue_push);
+WRAPPED (g_async_queue_pop);
 
 /* What GLib does to its own memory, it does under locks that are not wrapped. */
 const char *
@@ -96,4 +98,20 @@ __wrap_g_thread_pool_push (GThreadPool *pool, gpointer task, GError **error)
 {
   __tsan_release (task);
   return __real_g_thread_pool_push (pool, task, error);
+}
+
+void
+__wrap_g_async_queue_push (GAsyncQueue *queue, gpointer item)
+{
+  __tsan_release (item);
+  __real_g_async_queue_push (queue, item);
+}
+
+gpointer
+__wrap_g_async_queue_pop (GAsyncQueue *queue)
+{
+  gpointer item = __real_g_async_queue_pop (queue);
+
+  __tsan_acquire (item);
+  return item;
 }
