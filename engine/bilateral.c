@@ -51,16 +51,18 @@ gf_bilateral_needs (const GfBilateralSettings *settings)
 {
   const Window window = choose_window (settings);
   const int passes = settings->iterations;
-  double taps = pow (2 * window.radius + 1, 2), scratch_floats = MIN (passes - 1, 2);
+  double taps = pow (2 * window.radius + 1, 2), scratch_floats = MIN (passes - 1, 2),
+         grid_bytes = 0;
 
   if (window.cell_size)
     {
       taps = gf_cells_cost (window.radius, window.cell_size);
-      scratch_floats += sizeof (GfCell) / (sizeof (float) * pow (window.cell_size, 2));
+      grid_bytes = sizeof (GfCell) / pow (window.cell_size, 2);
     }
   return (GfBlurNeeds){ { window.margin * passes, window.margin * passes },
                         scratch_floats,
-                        taps * passes * CORE_SECONDS_PER_TAP };
+                        taps * passes * CORE_SECONDS_PER_TAP,
+                        grid_bytes };
 }
 
 /* `area` with a margin, as far as later passes can read it in `plane`. */

@@ -28,15 +28,16 @@ strip_bytes (const GfSource *source, const GfBlurNeeds *needs, const int size[2]
 {
   const double pixel = gf_format_pixel_size (&source->format);
   const double scratch = needs->scratch_floats * source->format.channels * sizeof (float);
-  const double input = (double) MIN (size[0] + 2 * needs->margins[0], source->width)
-                       * MIN (size[1] + 2 * needs->margins[1], source->height);
+  const double width = size[0] + 2 * needs->margins[0], height = size[1] + 2 * needs->margins[1];
+  const double input = MIN (width, source->width) * MIN (height, source->height);
 
-  return input * (pixel + scratch) + (double) size[0] * size[1] * pixel;
+  return input * (pixel + scratch) + width * height * needs->grid_bytes
+         + (double) size[0] * size[1] * pixel;
 }
 
 /* Halves a side, unless that takes it below `least`. */
 static gboolean
-halve (int *side, double least)
+halve (int *side, int least)
 {
   const int step = *side > 2 * TILE_SIZE ? TILE_SIZE : 1;
   const int half = gf_round_up (gf_divide_up (*side, 2), step);
@@ -58,8 +59,8 @@ gf_strip_choose_size (const GfDevice *device, const GfSource *source, const GfRe
 
   /* For speed: whole rows as long as possible, and never so small that the margins dominate. */
   while (strip_bytes (source, needs, size) > device->strip_budget)
-    if (!halve (&size[1], MAX ((double) device->least_margins[1] * margins[1], TILE_SIZE))
-        && !halve (&size[0], MAX ((double) device->least_margins[0] * margins[0], TILE_SIZE)))
+    if (!halve (&size[1], MAX (device->least_margins[1] * margins[1], TILE_SIZE))
+        && !halve (&size[0], MAX (device->least_margins[0] * margins[0], TILE_SIZE)))
       break;
 
   /* For memory: the side that is longer against its margin, down to the margin's own size. */

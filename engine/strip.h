@@ -30,6 +30,7 @@ typedef struct
   int margins[2];
   double scratch_floats; /* for each sample of input */
   double core_seconds;   /* for each sample of output */
+  double grid_bytes;     /* for each pixel within the margins, even beyond the image */
 } GfBlurNeeds;
 
 GfSpan gf_span_new (int image_size, int start, int length, int margin, GfEdge edge);

@@ -32,33 +32,44 @@ wants_more (G_GNUC_UNUSED double fraction, gpointer data)
 }
 
 static void
+assert_bounded (const GfSettings *settings, GfSample sample, int width, int height)
+{
+  g_autoptr (GfImage) tile = gf_test_image_noise (gf_test_format (sample, 4, GF_TONE_SRGB), 64, 4);
+  g_autoptr (GError) error = NULL;
+  const GfSource source = gf_test_tiled_source (tile, width, height);
+  Arrivals arrivals = { 0 };
+  const GfSink sink = { count_pixels, &arrivals };
+  GfRun run = gf_test_run ();
+
+  run.progress = wants_more;
+  run.progress_data = &arrivals;
+  gf_blur (settings, &source, NULL, &sink, &run, &error);
+  g_assert_error (error, GF_ERROR, GF_ERROR_CANCELLED);
+
+  const gsize working_memory = gf_test_peak_memory () - memory_at_start;
+
+  g_test_message ("%dx%d: %" G_GSIZE_FORMAT " MB at most, after %.1f megapixels", width, height,
+                  working_memory >> 20, arrivals.pixels / 1e6);
+  g_assert_cmpuint (working_memory, <, GF_TEST_MEMORY_LIMIT);
+}
+
+static void
 test_peak (gconstpointer filter)
 {
-  static const int sizes[][2] = { { 40000, 40000 }, { 524288, 4000 }, { 300, 524288 } };
   const GfSettings settings = gf_settings_default (GPOINTER_TO_INT (filter));
 
-  for (gsize i = 0; i < G_N_ELEMENTS (sizes); i++)
-    {
-      const GfSample sample = i == 1 ? GF_SAMPLE_U8 : GF_SAMPLE_FLOAT;
-      g_autoptr (GfImage) tile =
-          gf_test_image_noise (gf_test_format (sample, 4, GF_TONE_SRGB), 64, 4);
-      g_autoptr (GError) error = NULL;
-      const GfSource source = gf_test_tiled_source (tile, sizes[i][0], sizes[i][1]);
-      Arrivals arrivals = { 0 };
-      const GfSink sink = { count_pixels, &arrivals };
-      GfRun run = gf_test_run ();
+  assert_bounded (&settings, GF_SAMPLE_FLOAT, 40000, 40000);
+  assert_bounded (&settings, GF_SAMPLE_U8, 524288, 4000);
+  assert_bounded (&settings, GF_SAMPLE_FLOAT, 300, 524288);
+}
 
-      run.progress = wants_more;
-      run.progress_data = &arrivals;
-      gf_blur (&settings, &source, NULL, &sink, &run, &error);
-      g_assert_error (error, GF_ERROR, GF_ERROR_CANCELLED);
+/* Most of the approximation's grid then lies outside the image. */
+static void
+test_thin_approximation (void)
+{
+  const GfSettings settings = gf_test_settings (GF_FILTER_BILATERAL, "spatial-sigma=6.5");
 
-      const gsize working_memory = gf_test_peak_memory () - memory_at_start;
-
-      g_test_message ("%dx%d: %" G_GSIZE_FORMAT " MB at most, after %.1f megapixels", source.width,
-                      source.height, working_memory >> 20, arrivals.pixels / 1e6);
-      g_assert_cmpuint (working_memory, <, GF_TEST_MEMORY_LIMIT);
-    }
+  assert_bounded (&settings, GF_SAMPLE_U8, 1048576, 1);
 }
 
 static void
@@ -83,6 +94,7 @@ main (int argc, char **argv)
   memory_at_start = gf_test_peak_memory ();
   g_test_add_data_func ("/memory/gaussian", GINT_TO_POINTER (GF_FILTER_GAUSSIAN), test_peak);
   g_test_add_data_func ("/memory/bilateral", GINT_TO_POINTER (GF_FILTER_BILATERAL), test_peak);
+  g_test_add_func ("/memory/thin-approximation", test_thin_approximation);
   g_test_add_func ("/memory/past-the-limit", test_past_the_limit);
   return g_test_run ();
 }
