@@ -11,8 +11,10 @@
 #define STRIP_BUDGET (4 * GF_SLOT_SIZE)
 
 /* Cutting only hides the kernels behind the copies, which take longer, and each cut copies its
- * margins twice. So strips are this many margins high, and as wide as memory allows. */
-#define LEAST_MARGINS 16
+ * margins twice. So strips are at least this many margins high, and far wider: a cut across the
+ * rows makes the copies slower too. */
+#define LEAST_MARGINS_DOWN   16
+#define LEAST_MARGINS_ACROSS 256
 
 /* Leaves the rest of a large card to others, and keeps the kernels' indices within 32 bits. */
 #define MAX_MEMORY_BUDGET ((gsize) 2 << 30)
@@ -164,8 +166,8 @@ set_budgets (GfGpu *gpu, GError **error)
     available += device->allocations[i].size;
   device->memory_budget = MIN (available / 4 * 3, MAX_MEMORY_BUDGET);
   device->strip_budget = MIN (STRIP_BUDGET, device->memory_budget);
-  device->least_margins[0] = G_MAXINT;
-  device->least_margins[1] = LEAST_MARGINS;
+  device->least_margins[0] = LEAST_MARGINS_ACROSS;
+  device->least_margins[1] = LEAST_MARGINS_DOWN;
   return TRUE;
 }
 
