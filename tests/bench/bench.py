@@ -98,18 +98,21 @@ def sweep(table, tool, _):
         bilateral_row(table, tool, "RGB8", sigma, similarity)
     for pixel_format in ("Y8", "RGB16", "RGB float"):
         bilateral_row(table, tool, pixel_format, 4, "channel")
-    bilateral_row(table, tool, "RGB float", 4, "color")
-    bilateral_row(table, tool, "RGB8", 4, "channel", (1920, 1080))
+    for pixel_format in ("RGB16", "RGB float"):
+        bilateral_row(table, tool, pixel_format, 4, "color")
+    for size in ((1920, 1080), (256, 256)):
+        bilateral_row(table, tool, "RGB8", 4, "channel", size)
     for pixel_format in ("RGBA float", "RGBA8"):
-        for sigma in (0.5, 2, 5, 7.9, 8, 12, 20):
+        for sigma in (0.5, 2, 5, 7.9, 8, 12, 20, 300):
             gaussian_row(table, tool, pixel_format, sigma)
     for pixel_format in ("Y8", "RGB16", "RGB8"):
         for sigma in (1, 4, 8):
             gaussian_row(table, tool, pixel_format, sigma)
     for sigma in (4, 50):
         gaussian_row(table, tool, "RGB8", sigma, srgb=True)
-    for sigma in (1, 4, 8, 50):
-        gaussian_row(table, tool, "RGBA8", sigma, (1920, 1080))
+    for size in ((1920, 1080), (1024, 768), (256, 256)):
+        for sigma in (1, 4, 6, 8, 20):
+            gaussian_row(table, tool, "RGBA8", sigma, size)
     for size in (512, 4096):
         transform_rows(table, tool, size)
 
@@ -140,7 +143,7 @@ def _whole_rows(table, tool, backend, opencv=False):
         peer,
         peer_reference=references.bilateral(image, 4, similarity="opencv"),
     )
-    for sigma in (4, 50):
+    for sigma in (4, 10, 50, 1500):
         ours = tool.run(backend, "gaussian", image, f"sigma-x={sigma} sigma-y={sigma}", srgb=True)
         table.row(f"Gaussian, σ {sigma}, `linear`", ours, references.gaussian(image, sigma, True))
 

@@ -333,6 +333,23 @@ test_not_finite (void)
     }
 }
 
+/* For colours of up to 255 levels, with no tone curve. */
+static void
+assert_rounded_to_nearest (const GfSettings *settings, const GfImage *input)
+{
+  const double levels = gf_test_full_scale (input->format.sample);
+  g_autoptr (GfImage) output = gf_test_blur (settings, input, NULL, NULL);
+  g_autoptr (GfRaster) stored = gf_raster_load (input, NULL);
+  g_autoptr (GfRaster) expected = gf_reference_blur (settings, stored, stored->area);
+
+  for (int y = 0; y < input->height; y++)
+    for (int x = 0; x < input->width; x++)
+      for (int c = 0; c < 3; c++)
+        g_assert_cmpfloat_with_epsilon (gf_test_get (output, x, y, c) * levels,
+                                        gf_raster_at (expected, x, y)[c] * levels,
+                                        0.5 + 255 * GF_TEST_TOLERANCE);
+}
+
 /* The tolerance allows a whole step, so it alone would let truncation through. */
 static void
 test_rounding (void)
@@ -347,22 +364,38 @@ test_rounding (void)
     for (GfSample sample = GF_SAMPLE_U8; sample <= GF_SAMPLE_U16; sample++)
       {
         const GfSettings settings = gf_test_settings (smoothers[i].filter, smoothers[i].arguments);
-        const double levels = gf_test_full_scale (sample);
         g_autoptr (GfImage) input =
             gf_test_image_noise (gf_test_format (sample, 3, GF_TONE_PLAIN), 30, 20);
 
-        gf_test_rescale (input, 255 / levels, 0);
+        gf_test_rescale (input, 255 / gf_test_full_scale (sample), 0);
+        assert_rounded_to_nearest (&settings, input);
+      }
+}
 
-        g_autoptr (GfImage) output = gf_test_blur (&settings, input, NULL, NULL);
-        g_autoptr (GfRaster) stored = gf_raster_load (input, NULL);
-        g_autoptr (GfRaster) expected = gf_reference_blur (&settings, stored, stored->area);
+/* Weights that expand the colour distance into a dot product span a float's whole range here. */
+static void
+test_color_cube_corners (void)
+{
+  static const double range_sigmas[] = { 19, 19.2, 30, 1000 };
 
+  for (gsize i = 0; i < G_N_ELEMENTS (range_sigmas); i++)
+    for (int channels = 3; channels <= 4; channels++)
+      {
+        GfSettings settings = gf_test_settings (GF_FILTER_BILATERAL, "spatial-sigma=2");
+        g_autoptr (GfImage) input =
+            gf_test_image_new (gf_test_format (GF_SAMPLE_U8, channels, GF_TONE_PLAIN), 64, 12);
+
+        settings.bilateral.range_sigma = range_sigmas[i];
         for (int y = 0; y < input->height; y++)
           for (int x = 0; x < input->width; x++)
-            for (int c = 0; c < 3; c++)
-              g_assert_cmpfloat_with_epsilon (gf_test_get (output, x, y, c) * levels,
-                                              gf_raster_at (expected, x, y)[c] * levels,
-                                              0.5 + 255 * GF_TEST_TOLERANCE);
+            for (int c = 0; c < channels; c++)
+              {
+                const double near_zero = g_test_rand_int_range (c == 3, 6) / 255.0;
+
+                gf_test_set (input, x, y, c,
+                             (x / 8 + y / 6 * 8) >> c & 1 ? 1 - near_zero : near_zero);
+              }
+        assert_rounded_to_nearest (&settings, input);
       }
 }
 
@@ -404,6 +437,7 @@ main (int argc, char **argv)
   g_test_add_func ("/cases/hot-pixel", test_hot_pixel);
   g_test_add_func ("/cases/not-finite", test_not_finite);
   g_test_add_func ("/cases/rounding", test_rounding);
+  g_test_add_func ("/cases/color-cube-corners", test_color_cube_corners);
   g_test_add_func ("/cases/sharpened-lone-pixel", test_sharpened_lone_pixel);
   return g_test_run ();
 }

@@ -20,6 +20,7 @@ static const Blur blurs[] = {
   { "gaussian-large", GF_FILTER_GAUSSIAN, "sigma-x=9 sigma-y=13", 151, 203 },
   { "gaussian-uneven", GF_FILTER_GAUSSIAN, "sigma-x=2 sigma-y=30 amount=60", 67, 401 },
   { "gaussian-huge", GF_FILTER_GAUSSIAN, "sigma-x=700 sigma-y=0", 401, 37 },
+  { "gaussian-huge-both", GF_FILTER_GAUSSIAN, "sigma-x=130 sigma-y=150", 181, 163 },
   { "bilateral", GF_FILTER_BILATERAL, "spatial-sigma=1.5", 83, 61 },
   { "bilateral-default", GF_FILTER_BILATERAL, "similarity=channel", 53, 47 },
   { "bilateral-passes", GF_FILTER_BILATERAL, "radius=2 iterations=3 amount=-80 affect=brightness",
