@@ -38,6 +38,13 @@ find_lock (GfHandle drawable)
 static gboolean
 check_drawable (GfFilterId filter, GfHandle image, GfHandle drawable, GError **error)
 {
+  /* It may have been deleted while the dialog was open. */
+  if (!gimp_item_is_valid (drawable))
+    {
+      g_set_error_literal (error, GF_ERROR, GF_ERROR_ARGUMENT,
+                           _("The layer, mask or channel to filter no longer exists."));
+      return FALSE;
+    }
   if (gimp_item_get_image (drawable) != image)
     return gf_check_last_call (error)
            && refuse (error, _("\"%s\" belongs to another image."), drawable);

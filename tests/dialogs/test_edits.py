@@ -21,3 +21,24 @@ def test_edit_while_the_dialog_is_open(user, edit):
     user.desktop.focus(user.dialog)
     user.close("alt+o")
     assert_array_equal(user.gimp.read(image).pixels, scripted(user, "gaussian", edited))
+
+
+@pytest.mark.parametrize("deleted", ["layer", "image"])
+def test_deletion_while_the_dialog_is_open(user, deleted):
+    gimp, source = user.gimp, noise()
+    image = gimp.open(source)
+    display = gimp.call("gimp-display-new", image)
+    user.wait_for_window(image)
+    user.open("gaussian")
+    user.see(source[BEFORE])
+    if deleted == "layer":
+        gimp.call("gimp-image-remove-layer", image, *gimp.layers(image))
+    else:
+        gimp.call("gimp-display-delete", display)
+
+    n_earlier = len(gimp.log)
+    gimp.eval("(gimp-message-set-handler CONSOLE)")
+    user.desktop.focus(user.dialog)
+    user.close("alt+o")
+    gimp.eval("(gimp-message-set-handler MESSAGE-BOX)")
+    assert "no longer exists" in gimp.log[n_earlier:]
