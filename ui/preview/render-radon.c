@@ -11,6 +11,9 @@
 /* The longest side and the most angles of a first, quick scan. */
 #define DRAFT_SIZE 192
 
+/* The most rows and columns in the picture of the sinogram, well within cairo's limit. */
+#define SINOGRAM_SIZE 4096
+
 static double
 clamp_to_range (const char *name, double value)
 {
@@ -59,11 +62,16 @@ show_scan (GfRender *render, const GfRecord *record, const GfImage *layer, const
   const GfSource mask = selection ? gf_image_source (selection) : (GfSource){ 0 };
   g_autoptr (GfImage) sinogram =
       gf_radon (&settings, &source, selection ? &mask : NULL, &render->run, error);
+  g_autoptr (GfImage) picture =
+      sinogram ? gf_reduce (sinogram, gf_plain_format (&sinogram->format),
+                            gf_divide_up (sinogram->width, SINOGRAM_SIZE),
+                            gf_divide_up (sinogram->height, SINOGRAM_SIZE), error)
+               : NULL;
 
-  if (!sinogram)
+  if (!picture)
     return FALSE;
   gf_render_show (render, GF_FRAME_SINOGRAM,
-                  gf_frame_new (sinogram, gf_float_format (render->scene->subject->format), 1));
+                  gf_frame_new (picture, gf_float_format (render->scene->subject->format), 1));
   return TRUE;
 }
 

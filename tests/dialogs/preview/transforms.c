@@ -126,6 +126,22 @@ test_rays_cross_the_spot (gconstpointer layout)
     }
 }
 
+/* Wide bins cannot be made wider for the preview, and cairo holds one column fewer than this. */
+static void
+test_widest_detector (void)
+{
+  GfSettings settings = gf_settings_default (GF_FILTER_RADON);
+  g_autoptr (GfImage) layer = spot (100, 100, 1.0);
+  g_autoptr (Stage) stage = stage_new (layer, FORMAT);
+
+  settings.radon.angles = 8;
+  settings.radon.bins = 32768;
+  settings.radon.scan.bin_width = 16.0;
+  stage_open (stage, &settings);
+  g_assert_cmpint (cairo_surface_status (stage_settle (stage)->frames[GF_FRAME_SINOGRAM].surface),
+                   ==, CAIRO_STATUS_SUCCESS);
+}
+
 static void
 test_refused_settings (void)
 {
@@ -271,6 +287,7 @@ add_transform_tests (void)
   g_test_add_func ("/radon/equals-result", test_small_sinogram_equals_result);
   g_test_add_data_func ("/radon/rays/rows", rows, test_rays_cross_the_spot);
   g_test_add_data_func ("/radon/rays/columns", columns, test_rays_cross_the_spot);
+  g_test_add_func ("/radon/widest-detector", test_widest_detector);
   g_test_add_func ("/radon/refused", test_refused_settings);
   g_test_add_func ("/inverse/equals-result", test_slices_equal_result);
   g_test_add_data_func ("/inverse/draft/rows", rows, test_draft_resembles_slice);
