@@ -36,7 +36,7 @@ function(gf_embed_kernels target source)
   add_custom_command(
     OUTPUT ${name}-code.c
     BYPRODUCTS ${name}.fatbin
-    COMMAND ${GF_NVCC} -fatbin -std=c++17 ${GF_NVCC_TARGETS} -Xfatbin=-compress-all
+    COMMAND ${GF_NVCC} -fatbin -std=c++17 ${GF_NVCC_TARGETS} --threads=0 -Xfatbin=-compress-all
             --prec-div=false --prec-sqrt=false
             $<$<BOOL:${GF_WERROR}>:-Werror=all-warnings>
             -I${PROJECT_SOURCE_DIR} -I${PROJECT_SOURCE_DIR}/gpu/kernels

@@ -6,32 +6,37 @@
 
 #include "gpu/kernels/pixels.cuh"
 
-/* The usual case in straight-line code: with a small window, it is a third of the work. */
-template <int ROWS>
-GF_DEVICE void
-finish_rgb8 (const GfBilateralOp &op, int x, int top, const float (&changes)[ROWS][3])
+/* The usual case in straight-line code: with a small window, it is a third of the work. Returns
+ * false if the planes are of another format. */
+template <typename Sample, int ROWS, int COLORS>
+GF_DEVICE bool
+finish_plain (const GfBilateralOp &op, int x, int top, const float (&changes)[ROWS][COLORS])
 {
-  const GfPlane input = without_curves (with_channels<3> (op.input));
-  const GfPlane target = without_curves (with_channels<3> (op.output.target));
-  Stored<uint8_t> stored[ROWS];
+  const GfPlane input = without_curves (with_channels<COLORS> (op.input));
+  const GfPlane target = without_curves (with_channels<COLORS> (op.output.target));
+  Stored<Sample> stored[ROWS];
 
+  if (input.sample != sample_type<Sample> || target.sample != sample_type<Sample>)
+    return false;
 #pragma unroll
   for (int i = 0; i < ROWS; i++)
-    stored[i] = fetch<uint8_t> (input, op.x + x, op.y + min (top + i, target.height - 1));
+    stored[i] = fetch<Sample> (input, op.x + x, op.y + min (top + i, target.height - 1));
 #pragma unroll
   for (int i = 0; i < ROWS && top + i < target.height; i++)
     {
       GfPixel pixel = decode (input, stored[i]);
 
-      for (int c = 0; c < 3; c++)
+      for (int c = 0; c < COLORS; c++)
         pixel.color[c] += changes[i][c];
-      store<uint8_t> (target, x, top + i, pixel);
+      store<Sample> (target, x, top + i, pixel);
     }
+  return true;
 }
 
-/* Applies a thread's column of changes, from (x, top) down. They go through shared memory, which
- * the whole block must have done with, so that the code for every format is there only once. */
-template <int ROWS, int COLORS>
+/* Applies a thread's column of changes, from (x, top) down. Each of Usual gets code
+ * of its own. For all else they go through shared memory, which the whole block must have done
+ * with, so that the code for every format is there only once. */
+template <typename... Usual, int ROWS, int COLORS>
 GF_DEVICE void
 finish_bilateral (const GfBilateralOp &op, int x, int top, const float (&changes)[ROWS][COLORS])
 {
@@ -43,10 +48,9 @@ finish_bilateral (const GfBilateralOp &op, int x, int top, const float (&changes
   __syncthreads ();
   if (x >= output.target.width)
     return;
-  if constexpr (COLORS == 3)
-    if (op.input.sample == GF_SAMPLE_U8 && output.target.sample == GF_SAMPLE_U8
-        && op.input.channels == 3 && !op.input.curves && !mixes)
-      return finish_rgb8 (op, x, top, changes);
+  if (op.input.channels == COLORS && !op.input.curves && !output.target.curves && !mixes
+      && (finish_plain<Usual> (op, x, top, changes) || ...))
+    return;
 #pragma unroll
   for (int i = 0; i < ROWS * COLORS; i++)
     kept[(unsigned) (i * n_threads)] = changes[i / COLORS][i % COLORS];

@@ -183,10 +183,12 @@ template <int N_COLORS> struct TableWeights
   }
 
   GF_DEVICE void
-  add (const Tap &tap, const Tap &center, float (&sums)[SUMS], int)
+  add (const Tap &tap, const Tap &center, float (&sums)[SUMS], int output)
   {
-    for (int c = 0; c < COLORS; c++)
+    /* To and fro, as in add_weighted (). */
+    for (int step = 0; step < COLORS; step++)
       {
+        const int c = output % 2 ? COLORS - 1 - step : step;
         const unsigned offset =
             __usad (tap.color[c], center.color[c], threadIdx.x * sizeof (float));
         const float closeness = *reinterpret_cast<float *> (shared_memory<char> () + offset);

@@ -7,13 +7,6 @@
 #include "gpu/kernels/bilateral-finish.cuh"
 #include "gpu/kernels/bilateral-levels.cuh"
 
-/* Its divisions, inlined into every load, would be most of a kernel's code. */
-GF_OUT_OF_LINE int
-border_index (int position, int size, GfEdge edge)
-{
-  return gf_edge_index (position, size, edge);
-}
-
 template <typename Weights, int ROWS> struct Bilateral
 {
   using Tap = typename Weights::Tap;
@@ -21,9 +14,9 @@ template <typename Weights, int ROWS> struct Bilateral
   using Center = decltype (Weights::center (Packed{}));
   using Sums = float[ROWS][Weights::SUMS];
 
-  template <typename Sample, int CHANNELS = 0>
+  template <typename Sample, int CHANNELS>
   GF_DEVICE void
-  load_tile_as (const GfBilateralArguments &arguments, const GfRect &area, Packed *tile)
+  load_pixels (const GfBilateralArguments &arguments, const GfRect &area, Packed *tile)
   {
     constexpr int BATCH = 4;
     const GfBilateralOp &op = arguments.op;
@@ -62,6 +55,16 @@ template <typename Weights, int ROWS> struct Bilateral
       }
   }
 
+  template <typename Sample>
+  GF_DEVICE void
+  load_tile_as (const GfBilateralArguments &arguments, const GfRect &area, Packed *tile)
+  {
+    if (arguments.op.input.channels == Weights::COLORS)
+      load_pixels<Sample, Weights::COLORS> (arguments, area, tile);
+    else
+      load_pixels<Sample, Weights::COLORS + 1> (arguments, area, tile);
+  }
+
   /* Loads what the tile at (left, top) sees of `chunk`, which is in offsets from a thread's first
    * output, and returns the row pitch. */
   GF_DEVICE int
@@ -72,9 +75,7 @@ template <typename Weights, int ROWS> struct Bilateral
     const GfRect area = { left + chunk.x, top + chunk.y, GF_WARP - 1 + chunk.width,
                           ((int) blockDim.y - 1) * ROWS + chunk.height };
 
-    if (op.input.sample == GF_SAMPLE_U8 && op.input.channels == 3 && Weights::COLORS == 3)
-      load_tile_as<uint8_t, 3> (arguments, area, tile);
-    else if (op.input.sample == GF_SAMPLE_U8 || Weights::ONLY_8_BIT)
+    if (op.input.sample == GF_SAMPLE_U8 || Weights::ONLY_8_BIT)
       load_tile_as<uint8_t> (arguments, area, tile);
     else if (op.input.sample == GF_SAMPLE_U16)
       load_tile_as<uint16_t> (arguments, area, tile);
@@ -100,9 +101,21 @@ template <typename Weights, int ROWS> struct Bilateral
       }
   }
 
+  /* A row has sums of its own: that makes its spatial weight one product, and hundreds of thousands
+   * of small terms added to one float would be lost. */
+  template <int FIRST, int END>
+  GF_DEVICE void
+  add_to_totals (const GfBilateralArguments &arguments, int dy, const Sums &sums, Sums &totals)
+  {
+#pragma unroll
+    for (int i = FIRST; i < END; i++)
+#pragma unroll
+      for (int k = 0; k < Weights::SUMS; k++)
+        totals[i][k] = fmaf (spatial_weight (arguments, dy - i), sums[i][k], totals[i][k]);
+  }
+
   /* Adds a row of the tile, `dy` below the first output, to the outputs from FIRST to before END.
-   * The row has sums of its own: that makes its spatial weight one product, and hundreds of
-   * thousands of small terms added to one float would be lost. */
+   */
   template <int FIRST, int END>
   GF_DEVICE void
   add_row (const GfBilateralArguments &arguments, const GfRect &chunk, const Packed *row, int dy,
@@ -120,11 +133,22 @@ template <typename Weights, int ROWS> struct Bilateral
 #pragma unroll 1
     for (; dx < end; dx++, row++)
       add_taps<FIRST, END, 1> (arguments, row, dx, centers, sums);
-#pragma unroll
-    for (int i = FIRST; i < END; i++)
-#pragma unroll
-      for (int k = 0; k < Weights::SUMS; k++)
-        totals[i][k] = fmaf (spatial_weight (arguments, dy - i), sums[i][k], totals[i][k]);
+    add_to_totals<FIRST, END> (arguments, dy, sums, totals);
+  }
+
+  /* Radius 1 in straight-line code, from row DY down: loops would cost more than its taps. */
+  template <int DY = -1>
+  GF_DEVICE void
+  add_smallest_window (const GfBilateralArguments &arguments, const Packed *row, int pitch,
+                       const Center (&centers)[ROWS], Sums &totals)
+  {
+    constexpr int FIRST = DY > 0 ? DY - 1 : 0, END = DY + 2 < ROWS ? DY + 2 : ROWS;
+    Sums sums = {};
+
+    add_taps<FIRST, END, 3> (arguments, row, -1, centers, sums);
+    add_to_totals<FIRST, END> (arguments, DY, sums, totals);
+    if constexpr (DY < ROWS)
+      add_smallest_window<DY + 1> (arguments, row + pitch, pitch, centers, totals);
   }
 
   /* The first rows reach only the `top` outputs, and the last only the `bottom` ones. There is a
@@ -172,6 +196,11 @@ template <typename Weights, int ROWS> struct Bilateral
             centers[i] = Weights::center (row[(i - chunk.y) * pitch - chunk.x]);
         if (first && !one_chunk)
           chunk = { reach.x, reach.y };
+        else if (op.radius == 1)
+          {
+            add_smallest_window (arguments, row, pitch, centers, sums);
+            break;
+          }
         else
 #pragma unroll 1
           for (const int end = chunk.y + chunk.height; chunk.y < end; chunk.y++, row += pitch)
@@ -189,7 +218,13 @@ template <typename Weights, int ROWS> struct Bilateral
 #pragma unroll
       for (int c = 0; c < Weights::COLORS; c++)
         changes[i][c] = Weights::change (op, centers[i], sums[i], c);
-    finish_bilateral (op, left + (int) threadIdx.x, top + (int) threadIdx.y * ROWS, changes);
+
+    const int x = left + (int) threadIdx.x, y = top + (int) threadIdx.y * ROWS;
+
+    if constexpr (Weights::ONLY_8_BIT)
+      finish_bilateral<uint8_t> (op, x, y, changes);
+    else
+      finish_bilateral<uint8_t, uint16_t, float> (op, x, y, changes);
   }
 };
 

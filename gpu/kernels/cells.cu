@@ -227,7 +227,7 @@ template <int COLORS, bool PER_CHANNEL, bool DOT_PRODUCT> struct Cells
 #pragma unroll
       for (int c = 0; c < COLORS; c++)
         changes[i][c] = change (pixels[i], c);
-    finish_bilateral (bilateral, left + (int) threadIdx.x, top, changes);
+    finish_bilateral<uint8_t> (bilateral, left + (int) threadIdx.x, top, changes);
   }
 };
 

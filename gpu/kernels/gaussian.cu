@@ -44,16 +44,35 @@ template <int RADIUS, typename Sample> struct Gaussian
   static constexpr int WIDTH = COLUMNS + 2 * RADIUS;
   static constexpr int PITCH = GF_ODD_PITCH (WIDTH);
   static constexpr int LOADS = (WIDTH + GF_WARP - 1) / GF_WARP;
-  static constexpr int ROWS_AT_ONCE = LOADS > 3 ? 1 : 2;
   static constexpr bool SHARE_BUFFERS = RADIUS > GF_GAUSSIAN_ROOMY_RADIUS;
+
+  GF_DEVICE void
+  decode_row (const GfPlane &input, const Stored<Sample> (&stored)[LOADS],
+              const int (&columns)[LOADS], int y, float *row)
+  {
+    const int lane = threadIdx.x % GF_WARP;
+
+#pragma unroll
+    for (int i = 0; i < LOADS; i++)
+      {
+        GfPixel pixel = decode (input, stored[i]);
+
+        if ((columns[i] | y) < 0)
+          pixel.alpha = 0.0f;
+        if ((i + 1) * GF_WARP <= WIDTH || i * GF_WARP + lane < WIDTH)
+          scatter (row + i * GF_WARP + lane, ROWS * PITCH, input.channels, premultiply (pixel));
+      }
+  }
 
   /* Each warp takes whole rows. `columns` are this lane's, or -1 for nothing. */
   template <int CHANNELS>
   GF_DEVICE void
   load_band (const GfGaussianOp &op, const int (&columns)[LOADS], int top, float *band)
   {
+    /* Grey has few warps, and room in its registers for more loads under way. */
+    constexpr int ROWS_AT_ONCE = CHANNELS == 1 ? 4 : LOADS > 3 ? 1 : 2;
     const GfPlane input = with_channels<CHANNELS> (op.input);
-    const int lane = threadIdx.x % GF_WARP;
+    const bool at_border = top < 0 || top + ROWS > op.input.height;
 
 #pragma unroll 1
     for (int row = threadIdx.x / GF_WARP * ROWS_AT_ONCE; row < ROWS;
@@ -64,25 +83,17 @@ template <int RADIUS, typename Sample> struct Gaussian
 
 #pragma unroll
         for (int j = 0; j < ROWS_AT_ONCE; j++)
-          y[j] = gf_edge_index (top + row + j, op.input.height, op.edge);
+          y[j] = at_border ? border_index (top + row + j, op.input.height, op.edge) : top + row + j;
 #pragma unroll
         for (int j = 0; j < ROWS_AT_ONCE; j++)
 #pragma unroll
           for (int i = 0; i < LOADS; i++)
             stored[j][i] = fetch<Sample> (input, max (columns[i], 0), max (y[j], 0));
+        for_curves (input, [&] (const GfPlane &plane) {
 #pragma unroll
-        for (int j = 0; j < ROWS_AT_ONCE; j++)
-#pragma unroll
-          for (int i = 0; i < LOADS; i++)
-            {
-              GfPixel pixel = decode (input, stored[j][i]);
-
-              if ((columns[i] | y[j]) < 0)
-                pixel.alpha = 0.0f;
-              if ((i + 1) * GF_WARP <= WIDTH || i * GF_WARP + lane < WIDTH)
-                scatter (band + (row + j) * PITCH + i * GF_WARP + lane, ROWS * PITCH,
-                         input.channels, premultiply (pixel));
-            }
+          for (int j = 0; j < ROWS_AT_ONCE; j++)
+            decode_row (plane, stored[j], columns, y[j], band + (row + j) * PITCH);
+        });
       }
   }
 
@@ -179,16 +190,19 @@ template <int RADIUS, typename Sample> struct Gaussian
   GF_DEVICE void
   store_plain_band (const GfGaussianOp &op, int x, int top, const float *blurred)
   {
-    const GfOutput output = { with_channels<CHANNELS> (op.output.target),
-                              with_channels<CHANNELS> (op.output.original), 1.0f };
     const int first = threadIdx.x / COLUMNS;
+    const float *column = blurred + threadIdx.x % COLUMNS;
 
-#pragma unroll
-    for (int row = 0; row < ROWS; row += CHANNELS)
-      store_blurred<Sample> (
-          output, x, top + first + row,
-          gather (blurred + (first + row) * BLURRED_PITCH + threadIdx.x % COLUMNS,
-                  ROWS * BLURRED_PITCH, CHANNELS));
+    for_curves (with_channels<CHANNELS> (op.output.target), [&] (const GfPlane &target) {
+      const GfOutput output = { target, with_channels<CHANNELS> (op.output.original), 1.0f };
+
+#pragma unroll 4
+      for (int row = 0; row < ROWS; row += CHANNELS)
+        if (ROWS % CHANNELS == 0 || first + row < ROWS)
+          store_blurred<Sample> (
+              output, x, top + first + row,
+              gather (column + (first + row) * BLURRED_PITCH, ROWS * BLURRED_PITCH, CHANNELS));
+    });
   }
 
   GF_DEVICE void
@@ -203,23 +217,21 @@ template <int RADIUS, typename Sample> struct Gaussian
     const float inside_x = op.edge == GF_EDGE_IGNORE
                                ? gf_taps_inside (op.taps[0], op.radius[0], op.x + x, op.input.width)
                                : 1.0f;
-    const bool plain =
-        op.input.channels == 4 && op.output.amount == 1.0f && op.edge != GF_EDGE_IGNORE;
+    const bool plain = op.output.amount == 1.0f && op.edge != GF_EDGE_IGNORE;
     float history[2 * RADIUS] = {};
     int columns[LOADS];
 
 #pragma unroll
     for (int i = 0; i < LOADS; i++)
-      columns[i] = gf_edge_index (op.x + left - RADIUS + i * GF_WARP + threadIdx.x % GF_WARP,
-                                  op.input.width, op.edge);
+      columns[i] = border_index (op.x + left - RADIUS + i * GF_WARP + threadIdx.x % GF_WARP,
+                                 op.input.width, op.edge);
 
     /* The first bands only fill the history. */
-    for (int top = first - (2 * RADIUS + ROWS - 1) / ROWS * ROWS; top < end; top += ROWS)
+    for (int top = first - (RADIUS + op.radius[1] + ROWS - 1) / ROWS * ROWS; top < end; top += ROWS)
       {
-        if (op.input.channels == 4)
-          load_band<4> (op, columns, op.y + top + RADIUS, band);
-        else
-          load_band<0> (op, columns, op.y + top + RADIUS, band);
+        for_channel_count (op.input.channels, [&] (auto channels) {
+          load_band<decltype (channels)::value> (op, columns, op.y + top + RADIUS, band);
+        });
         __syncthreads ();
         filter_rows (op.taps[0], band, blurred);
         __syncthreads ();
@@ -231,7 +243,9 @@ template <int RADIUS, typename Sample> struct Gaussian
         if (top >= first && x < op.output.target.width)
           {
             if (plain && top + ROWS <= end)
-              store_plain_band<4> (op, x, top, blurred);
+              for_channel_count (op.input.channels, [&] (auto channels) {
+                store_plain_band<decltype (channels)::value> (op, x, top, blurred);
+              });
             else
               store_band (op, x, top, min (ROWS, end - top), inside_x, blurred);
           }

@@ -4,8 +4,6 @@
  * takes neighbouring lines, so that it shares its entries and its loads fall side by side. A
  * block's warps take neighbouring groups, which share most of their inputs. */
 
-#include <type_traits>
-
 #include "gpu/kernels/pixels.cuh"
 
 constexpr int BLOCK_OUTPUTS = GF_MATRIX_WARPS * GF_MATRIX_GROUP;
@@ -108,12 +106,8 @@ template <typename In, typename Out, int BATCH> struct MatrixPass
 
     input.pixels += (unsigned) line * arguments.line_step;
     if (line < arguments.n_lines && group < arguments.matrix.n_groups)
-      {
-        if (!std::is_same_v<In, Partial> && input.curves)
-          add_group (arguments.matrix, group, input, sums);
-        else
-          add_group (arguments.matrix, group, without_curves (input), sums);
-      }
+      for_curves (std::is_same_v<In, Partial> ? without_curves (input) : input,
+                  [&] (const GfPlane &plane) { add_group (arguments.matrix, group, plane, sums); });
 
     /* Threads swap sums, so that each again holds a short column of the target. */
     if (arguments.lines_are_rows)
@@ -146,14 +140,9 @@ template <typename In, typename Out, int BATCH> struct MatrixPass
   GF_DEVICE void
   run (const GfMatrixArguments &arguments, int block_x, int block_y)
   {
-    if (arguments.first_line.channels == 4)
-      run_with<4> (arguments, block_x, block_y);
-    else if (arguments.first_line.channels == 3)
-      run_with<3> (arguments, block_x, block_y);
-    else if (arguments.first_line.channels == 2)
-      run_with<2> (arguments, block_x, block_y);
-    else
-      run_with<1> (arguments, block_x, block_y);
+    for_channel_count (arguments.first_line.channels, [&] (auto channels) {
+      run_with<decltype (channels)::value> (arguments, block_x, block_y);
+    });
   }
 };
 

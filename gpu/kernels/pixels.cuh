@@ -6,6 +6,7 @@
 
 #include <dialect.cuh>
 #include <float.h>
+#include <type_traits>
 
 #include "engine/pixel-math.h"
 #include "gpu/kernels/arguments.h"
@@ -19,7 +20,15 @@ template <typename Sample> struct alignas (4 * sizeof (Sample)) Stored
 };
 
 template <typename Sample> constexpr bool is_float = sizeof (Sample) == sizeof (float);
+template <typename Sample> constexpr GfSample sample_type = GfSample (sizeof (Sample) / 2);
 template <typename Sample> constexpr float full_scale = sizeof (Sample) == 1 ? 255.0f : 65535.0f;
+
+/* Its divisions, inlined into every load, would be most of a kernel's code. */
+GF_OUT_OF_LINE int
+border_index (int position, int size, GfEdge edge)
+{
+  return gf_edge_index (position, size, edge);
+}
 
 template <typename Sample>
 GF_DEVICE Sample *
@@ -165,22 +174,48 @@ limit_for_differences (float value)
 }
 
 /* A copy that lets the compiler drop the code for other channel counts, and so start several loads
- * together. 0 leaves the count open. */
+ * together. */
 template <int CHANNELS>
 GF_DEVICE GfPlane
 with_channels (GfPlane plane)
 {
-  if (CHANNELS)
-    plane.channels = CHANNELS;
+  plane.channels = CHANNELS;
   return plane;
 }
 
-/* Likewise, for the tone curves. */
+/* Calls `function` with the count as a constant. */
+template <typename Function>
+GF_DEVICE void
+for_channel_count (int channels, Function function)
+{
+  if (channels == 4)
+    function (std::integral_constant<int, 4> ());
+  else if (channels == 3)
+    function (std::integral_constant<int, 3> ());
+  else if (channels == 2)
+    function (std::integral_constant<int, 2> ());
+  else
+    function (std::integral_constant<int, 1> ());
+}
+
+/* As with_channels (), for the tone curves. */
 GF_DEVICE GfPlane
 without_curves (GfPlane plane)
 {
   plane.curves = nullptr;
   return plane;
+}
+
+/* Calls one copy of `function` for a plane with curves and another for one without. Testing at each
+ * pixel would be compiled to instructions that do nothing but still take their turn. */
+template <typename Function>
+GF_DEVICE void
+for_curves (const GfPlane &plane, Function function)
+{
+  if (plane.curves)
+    function (plane);
+  else
+    function (without_curves (plane));
 }
 
 GF_DEVICE GfPixel
