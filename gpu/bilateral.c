@@ -39,16 +39,16 @@ static Weights
 choose_weights (const GfBilateralOp *op)
 {
   const GfPlane *input = &op->input;
-  const gboolean levels = input->sample == GF_SAMPLE_U8 && !input->curves;
-  const gboolean opaque_levels =
-      levels && !gf_has_alpha (input->channels) && op->edge != GF_EDGE_IGNORE;
+  const gboolean levels =
+      input->sample == GF_SAMPLE_U8 && !input->curves && !gf_has_alpha (input->channels);
+  const gboolean suits_table = levels && op->edge != GF_EDGE_IGNORE;
 
   if (gf_color_count (input->channels) == 1)
-    return opaque_levels ? (Weights){ "grey_table", 8, 4, GF_BILATERAL_TABLE_BYTES, 6 }
-                         : (Weights){ "grey", 8, 8, 0, 8 };
+    return suits_table ? (Weights){ "grey_table", 8, 4, GF_BILATERAL_TABLE_BYTES, 6 }
+                       : (Weights){ "grey", 8, 8, 0, 8 };
   if (op->per_channel)
-    return opaque_levels ? (Weights){ "channel_table", 4, 8, GF_BILATERAL_TABLE_BYTES, 16 }
-                         : (Weights){ "channel", 4, 16, 0, 22 };
+    return suits_table ? (Weights){ "channel_table", 4, 8, GF_BILATERAL_TABLE_BYTES, 16 }
+                       : (Weights){ "channel", 4, 16, 0, 22 };
   if (!suits_dot_product (op, GF_DOT_PRODUCT_LIMIT))
     return (Weights){ "color", 8, 16, 0, 13 };
   return levels ? (Weights){ "byte_product", 6, 16, 0, 9 }

@@ -33,8 +33,8 @@ finish_plain (const GfBilateralOp &op, int x, int top, const float (&changes)[RO
   return true;
 }
 
-/* Applies a thread's column of changes, from (x, top) down. Each of Usual gets code
- * of its own. For all else they go through shared memory, which the whole block must have done
+/* Applies a thread's column of changes, from (x, top) down. The sample types in Usual get code of
+ * their own. Otherwise the changes go through shared memory, which the whole block must have done
  * with, so that the code for every format is there only once. */
 template <typename... Usual, int ROWS, int COLORS>
 GF_DEVICE void

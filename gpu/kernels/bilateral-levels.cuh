@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Weights, as in bilateral-weights.cuh, for 8-bit levels that need no tone curve. */
+/* Weights, as in bilateral-weights.cuh, for 8-bit levels with no alpha and no tone curve. */
 
 #pragma once
 
@@ -10,11 +10,12 @@
  * added to the bits of a float whose last place is 1, and so needs no conversion.
  *
  * Read as a float, the word of levels is a denormal in proportion to red + 2⁸ green + 2¹⁶ blue. It
- * is summed in place of blue, which leaves room for the weight in a single load. */
+ * is summed in place of blue, which leaves room for the weight in a single load. The denormal would
+ * underflow where the centre has no weight of its own, which is why alpha is left out. */
 struct ByteProductWeights
 {
   static constexpr int COLORS = 3, SUMS = 4, TABLE_BYTES = 0;
-  static constexpr bool ONLY_8_BIT = true;
+  static constexpr bool OPAQUE_8_BIT = true;
   static constexpr unsigned MIDDLE_GREY = 0x808080;
   static constexpr float WHOLE_NUMBERS = 0x1.8p23f;
   /* Lifts a denormal's product with the least weight, yet leaves the largest sum finite. */
@@ -54,12 +55,10 @@ struct ByteProductWeights
   {
     const unsigned red = stored.samples[0], green = stored.samples[1], blue = stored.samples[2];
     const unsigned levels = red | green << 8 | blue << 16;
-    const float alpha =
-        gf_has_alpha (arguments.op.input.channels) ? to_float (stored.samples[3]) : 1.0f;
     const float exponent =
         WEIGHT_EXPONENT - 0.5f * arguments.exponent_step * squared_distance_from_grey (levels);
 
-    return { levels, (float) red, (float) green, inside ? alpha * fast_exp2 (exponent) : 0.0f };
+    return { levels, (float) red, (float) green, inside ? fast_exp2 (exponent) : 0.0f };
   }
 
   GF_DEVICE Tap
@@ -105,8 +104,8 @@ struct ByteProductWeights
   }
 };
 
-/* Each channel of opaque 8-bit pixels on its own. An exponential for each would be bound by the
- * special function unit, so weights come from a table with a copy in every bank.
+/* Each channel on its own. An exponential for each would be bound by the special function unit, so
+ * weights come from a table with a copy in every bank.
  *
  * A tap is its level times the table's row size, which makes one absolute difference the whole
  * address. Read as a float, the same bits are a denormal in proportion to the level, so the tap
@@ -115,7 +114,7 @@ template <int N_COLORS> struct TableWeights
 {
   static constexpr int COLORS = N_COLORS, SUMS = 2 * COLORS;
   static constexpr int TABLE_BYTES = GF_BILATERAL_TABLE_BYTES, ROW_BYTES = TABLE_BYTES / 256;
-  static constexpr bool ONLY_8_BIT = true;
+  static constexpr bool OPAQUE_8_BIT = true;
 
   struct Tap
   {

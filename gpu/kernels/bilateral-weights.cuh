@@ -47,7 +47,7 @@ template <int N_COLORS, bool PER_CHANNEL> struct DirectWeights
 {
   static constexpr int COLORS = N_COLORS, SUMS = PER_CHANNEL ? 2 * COLORS : COLORS + 1;
   static constexpr int TABLE_BYTES = 0;
-  static constexpr bool ONLY_8_BIT = false;
+  static constexpr bool OPAQUE_8_BIT = false;
 
   struct alignas (4 * (COLORS + 1)) Tap
   {
@@ -127,7 +127,7 @@ template <int N_COLORS, bool PER_CHANNEL> struct DirectWeights
 struct DotProductWeights
 {
   static constexpr int COLORS = 3, SUMS = 4, TABLE_BYTES = 0;
-  static constexpr bool ONLY_8_BIT = false;
+  static constexpr bool OPAQUE_8_BIT = false;
 
   struct alignas (16) Packed
   {

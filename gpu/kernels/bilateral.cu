@@ -75,7 +75,7 @@ template <typename Weights, int ROWS> struct Bilateral
     const GfRect area = { left + chunk.x, top + chunk.y, GF_WARP - 1 + chunk.width,
                           ((int) blockDim.y - 1) * ROWS + chunk.height };
 
-    if (op.input.sample == GF_SAMPLE_U8 || Weights::ONLY_8_BIT)
+    if (op.input.sample == GF_SAMPLE_U8 || Weights::OPAQUE_8_BIT)
       load_tile_as<uint8_t> (arguments, area, tile);
     else if (op.input.sample == GF_SAMPLE_U16)
       load_tile_as<uint16_t> (arguments, area, tile);
@@ -221,7 +221,7 @@ template <typename Weights, int ROWS> struct Bilateral
 
     const int x = left + (int) threadIdx.x, y = top + (int) threadIdx.y * ROWS;
 
-    if constexpr (Weights::ONLY_8_BIT)
+    if constexpr (Weights::OPAQUE_8_BIT)
       finish_bilateral<uint8_t> (op, x, y, changes);
     else
       finish_bilateral<uint8_t, uint16_t, float> (op, x, y, changes);

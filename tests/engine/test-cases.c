@@ -399,6 +399,24 @@ test_color_cube_corners (void)
       }
 }
 
+/* The tolerance says nothing of transparent pixels, but their colour shows if alpha is dropped. */
+static void
+test_color_beside_opaque (void)
+{
+  static const Blur bilaterals[] = {
+    { GF_FILTER_BILATERAL, "" },
+    { GF_FILTER_BILATERAL, "spatial-sigma=0.5 radius=10" },
+    { GF_FILTER_BILATERAL, "spatial-sigma=1 radius=10 range-sigma=20" },
+  };
+  g_autoptr (GfImage) input = flat_image (gf_test_format (GF_SAMPLE_U8, 4, GF_TONE_PLAIN), 24, 3,
+                                          (const double[]){ 1, 0.8, 1, 0 });
+
+  for (int y = 0; y < input->height; y++)
+    gf_test_set (input, 0, y, 3, 1);
+  for (gsize i = 0; i < G_N_ELEMENTS (bilaterals); i++)
+    assert_unchanged (&bilaterals[i], input, 0);
+}
+
 /* Its blurred alpha is so small that the far tail of the kernel still counts. */
 static void
 test_sharpened_lone_pixel (void)
@@ -438,6 +456,7 @@ main (int argc, char **argv)
   g_test_add_func ("/cases/not-finite", test_not_finite);
   g_test_add_func ("/cases/rounding", test_rounding);
   g_test_add_func ("/cases/color-cube-corners", test_color_cube_corners);
+  g_test_add_func ("/cases/color-beside-opaque", test_color_beside_opaque);
   g_test_add_func ("/cases/sharpened-lone-pixel", test_sharpened_lone_pixel);
   return g_test_run ();
 }
