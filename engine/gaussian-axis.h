@@ -48,5 +48,6 @@ gboolean gf_gaussian_axis_prepare (GfGaussianAxis *axis, const GfSpan *span);
 /* Fills `sent`, unless the device has these steps already. */
 void gf_gaussian_axis_send (GfGaussianAxis *axis, GfDevice *device);
 
-/* Forgets the steps, as it must before another device is used. */
+/* Forgets the steps, as it must before another device is used. Their memory on the device goes
+ * back when the job ends. */
 void gf_gaussian_axis_clear (GfGaussianAxis *axis);

@@ -120,7 +120,6 @@ gf_matrix_build (GfMatrix *matrix, const GfPositions *outputs, int n_inputs, int
 gboolean
 gf_matrix_compact (GfMatrix *matrix, int n_inputs, GfPositions *used)
 {
-
   *used = (GfPositions){ g_try_new (int, n_inputs) };
 
   int *places = used->positions ? g_try_new0 (int, n_inputs) : NULL;
@@ -162,7 +161,6 @@ gf_matrix_send (GfDevice *device, const GfMatrix *matrices, GfMatrix *sent, int 
 
   for (const GfMatrix *matrix = matrices; matrix < matrices + count; matrix++)
     {
-
       *tables++ = (GfTable){ matrix->starts, (matrix->n_groups + 1) * sizeof (int) };
       *tables++ = (GfTable){ matrix->inputs, matrix->n_entries * sizeof (int) };
       *tables++ = (GfTable){ matrix->weights, matrix->n_entries * sizeof *matrix->weights };

@@ -42,10 +42,10 @@ typedef struct
 } GfMatrix;
 
 /* One pass of a large Gaussian: the matrix applied to every row, or every column. Input and target
- * are of one size across the pass, and the target may end within the last group. A last pass has
- * short batches, and a first one longer ones. Planes that are not partial are loaded and mixed as
- * in GfGaussianOp. Partial ones have room to be transposed, and a back end may keep them so if that
- * suits the pass that reads them. */
+ * are of one size across the pass, and the target may end within the last group. The batch must be
+ * a multiple of GF_MATRIX_BATCH in a first pass, and GF_MATRIX_SHORT_BATCH in a last one. Planes
+ * that are not partial are loaded and mixed as in GfGaussianOp. Partial ones have room to be
+ * transposed, and a back end may keep them so if that suits the pass that reads them. */
 typedef struct
 {
   GfPlane input;

@@ -5,7 +5,8 @@
 
 #include "gpu/gpu.h"
 
-#define TABLE_ALIGNMENT 16
+#define TABLE_ALIGNMENT   16
+#define TABLE_MEMORY_STEP ((gsize) 1 << 20)
 
 /* Waits for the slot's copy, and hands over what it brought. */
 static void
@@ -131,7 +132,7 @@ gf_gpu_send (GfDevice *device, GfTable *tables, int n_tables)
     total += padded_size (&tables[i]);
 
   /* Rounded up, so that the same memory suits the next tables. */
-  guint8 *memory = gf_device_take (device, (total / GF_SLOT_SIZE + 1) * GF_SLOT_SIZE);
+  guint8 *memory = gf_device_take (device, (total / TABLE_MEMORY_STEP + 1) * TABLE_MEMORY_STEP);
   GfSlot *slot;
 
   for (gsize start = 0; start < total && (slot = take_slot (gpu)); start += GF_SLOT_SIZE)
