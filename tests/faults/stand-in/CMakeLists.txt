@@ -11,4 +11,5 @@ target_compile_options(gf-stand-in PRIVATE
                        -O1 -Wno-unknown-pragmas -fno-strict-aliasing -fno-sanitize=thread)
 target_link_libraries(gf-stand-in PRIVATE ${CMAKE_DL_LIBS})
 set_target_properties(gf-stand-in PROPERTIES
-                      OUTPUT_NAME cuda SOVERSION 1 CXX_STANDARD 17 CXX_VISIBILITY_PRESET hidden)
+                      OUTPUT_NAME cuda SOVERSION 1 CXX_VISIBILITY_PRESET hidden
+                      CXX_STANDARD 17 CXX_EXTENSIONS OFF)
