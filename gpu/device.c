@@ -12,8 +12,8 @@
 
 /* Cutting only hides the kernels behind the copies, which take longer, and each cut copies its
  * margins twice. So strips are at least this many margins high, and far wider: a cut across the
- * rows makes the copies slower too. */
-#define LEAST_MARGINS_DOWN   16
+ * rows makes the copies slower too. Any more, and default settings could need over 512 MB. */
+#define LEAST_MARGINS_DOWN   56
 #define LEAST_MARGINS_ACROSS 256
 
 /* Leaves the rest of a large card to others, and keeps the kernels' indices within 32 bits. */
