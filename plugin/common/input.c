@@ -46,8 +46,7 @@ check_drawable (GfFilterId filter, GfHandle image, GfHandle drawable, GError **e
       return FALSE;
     }
   if (gimp_item_get_image (drawable) != image)
-    return gf_check_last_call (error)
-           && refuse (error, _("\"%s\" belongs to another image."), drawable);
+    return refuse (error, _("\"%s\" belongs to another image."), drawable);
   if (gimp_drawable_is_indexed (drawable))
     return refuse (
         error, _("\"%s\" has indexed colors. Choose RGB or Grayscale under Image > Mode first."),
