@@ -5,14 +5,38 @@
 #include "gpu/gpu.h"
 #include "gpu/kernels/cone-arguments.h"
 
-#define SEGMENT_SIZE sizeof (float[2])
+/* Two rows of a window in shared memory then share no bank, as far as half a warp's shadows reach.
+ */
+#define PITCH_MODULUS   16
+#define PITCH_REMAINDER 8
+
+/* The shared memory for the largest window that any block can have. Sets the pitch to suit. */
+static double
+plan_windows (const GfConeBackProjectOp *op, int *pitch)
+{
+  const double distance = op->cone.distance, diagonal = (GF_CONE_TILE - 1) * G_SQRT2;
+  const double reach = op->radius + diagonal;
+
+  if (reach > 0.9 * distance)
+    return INFINITY;
+
+  const double growth = distance / (distance - reach);
+  const double top = op->slices.first - (double) op->cone.middle_row - GF_CONE_SLICES;
+  const double bottom = top + gf_pile_count (&op->slices) + 2 * GF_CONE_SLICES;
+  const double bins = diagonal * growth * hypot (1, reach * growth / distance);
+  const double rows = (GF_CONE_SLICES - 1) * growth
+                      + MAX (fabs (top), fabs (bottom)) * diagonal * growth * growth / distance;
+
+  *pitch = gf_round_up ((int) bins + 4 - PITCH_REMAINDER, PITCH_MODULUS) + PITCH_REMAINDER;
+  return GF_CONE_VIEWS * sizeof (GfConeWindow)
+         + sizeof (float[2]) * *pitch * gf_round_up ((int) rows + 3, GF_CONE_RUN);
+}
 
 void
 gf_gpu_cone_back_project (GfDevice *device, const GfConeBackProjectOp *op)
 {
   GfGpu *gpu = (GfGpu *) device;
   const int n_views = gf_pile_count (&op->views), n_slices = gf_pile_count (&op->slices);
-  const int per_thread = n_slices < GF_CONE_SLICES / 4 ? 1 : GF_CONE_SLICES;
   const int tiles = gf_divide_up (op->slices.height, GF_CONE_TILE);
   g_autofree float *directions = g_new (float, (gsize) 2 * n_views);
 
@@ -24,28 +48,21 @@ gf_gpu_cone_back_project (GfDevice *device, const GfConeBackProjectOp *op)
 
   GfTable table = { directions, n_views * sizeof (float[2]) };
   gpointer memory = gf_gpu_upload_tables (device, &table, 1);
-  GfConeBackProjectArguments arguments = { .op = *op,
-                                           .directions = table.on_device,
-                                           .pitch = gf_round_up (op->views.plane.width + 2, 16) };
+  GfConeBackProjectArguments arguments = { *op, tiles, table.on_device };
+  const double shared_memory = plan_windows (op, &arguments.pitch);
+  const gboolean windowed =
+      n_slices >= GF_CONE_SLICES / 8 && shared_memory <= gpu->card->shared_memory;
+  const int per_thread = windowed ? GF_CONE_SLICES : 1;
+  const int layers = gf_divide_up (op->slices.first % per_thread + n_slices, per_thread);
 
-  arguments.segments =
-      gf_device_take (device, SEGMENT_SIZE * arguments.pitch * op->views.plane.height);
-  arguments.blocks_across = gf_divide_up (arguments.pitch, GF_CONE_THREADS);
-  gf_gpu_launch (gpu, &(GfLaunch){ .module = GF_MODULE_CONE,
-                                   .kernel = "cone_make_segments",
-                                   .blocks = { arguments.blocks_across, op->views.plane.height },
-                                   .threads = { GF_CONE_THREADS },
-                                   .instructions = 200,
-                                   .arguments = &arguments });
-  arguments.blocks_across = tiles;
   gf_gpu_launch (
       gpu, &(GfLaunch){ .module = GF_MODULE_CONE,
-                        .kernel = per_thread == 1 ? "cone_back_project_thin" : "cone_back_project",
-                        .blocks = { tiles, tiles * gf_divide_up (n_slices, per_thread) },
+                        .kernel = windowed ? "cone_back_project" : "cone_back_project_voxels",
+                        .blocks = { tiles, tiles * layers },
                         .threads = { GF_CONE_THREADS },
-                        .instructions = 30.0 * per_thread + n_views * (40.0 + 16.0 * per_thread),
+                        .shared_memory = windowed ? (int) shared_memory : 0,
+                        .instructions = 30.0 * per_thread + n_views * (100.0 + 10.0 * per_thread),
                         .arguments = &arguments });
-  gf_device_give_back (device, arguments.segments);
   gf_device_give_back (device, memory);
 }
 

@@ -9,16 +9,7 @@
 
 #pragma once
 
-#include "engine/core/pixel-math.h"
 #include "engine/primitives/tomography.h"
-
-/* Pictures of one float channel and one size, one below the other in a plane. */
-typedef struct
-{
-  GfPlane plane;
-  int height; /* of each picture */
-  int first;  /* for views, the detector row at each one's top; for slices, the first's number */
-} GfPile;
 
 typedef struct
 {
@@ -55,25 +46,30 @@ typedef struct
   GfPile views;
 } GfConeProjectOp;
 
-GF_INLINE int
-gf_pile_count (const GfPile *pile)
-{
-  return pile->plane.height / pile->height;
-}
-
-GF_INLINE float *
-gf_pile_row (const GfPile *pile, int picture, int row)
-{
-  return (float *) (pile->plane.pixels
-                    + ((size_t) picture * pile->height + row) * pile->plane.stride);
-}
-
 GF_INLINE bool
 gf_cone_reaches (const GfConeBackProjectOp *op, int x, int y)
 {
   const double across = x - op->cone.axis_pixel, down = y - op->cone.axis_pixel;
 
   return across * across + down * down <= (double) op->radius * op->radius;
+}
+
+/* Where the ray through a column of voxels meets the detector, or would if that went on. */
+typedef struct
+{
+  float bin;
+  float magnification; /* rows for each slice */
+} GfConeLanding;
+
+GF_INLINE GfConeLanding
+gf_cone_landing (const GfCone *cone, float cosine, float sine, int x, int y)
+{
+  const float right = (float) x - cone->axis_pixel, up = cone->axis_pixel - (float) y;
+  const float magnification = cone->distance / (cone->distance - right * sine + up * cosine);
+  const GfConeLanding landing = { cone->axis_bin + (right * cosine + up * sine) * magnification,
+                                  magnification };
+
+  return landing;
 }
 
 /* Where a column of voxels lands: between `bin` and the next, which count by their weights. */
@@ -87,11 +83,9 @@ typedef struct
 GF_INLINE GfConeShadow
 gf_cone_shadow (const GfConeBackProjectOp *op, float cosine, float sine, int x, int y)
 {
-  const float right = (float) x - op->cone.axis_pixel, up = op->cone.axis_pixel - (float) y;
-  const float magnification = op->cone.distance / (op->cone.distance - right * sine + up * cosine);
-  const float bins = (float) op->views.plane.width;
-  const float exact = op->cone.axis_bin + (right * cosine + up * sine) * magnification;
-  const float position = exact > -1.0f && exact < bins ? exact : -1.0f;
+  const GfConeLanding landing = gf_cone_landing (&op->cone, cosine, sine, x, y);
+  const float magnification = landing.magnification, bins = (float) op->views.plane.width;
+  const float position = landing.bin > -1.0f && landing.bin < bins ? landing.bin : -1.0f;
   const int bin = (int) (position + 1.0f < bins ? position + 1.0f : bins) - 1;
   const float weight = op->by_distance ? magnification * magnification : 1.0f;
   const float upper = weight * (position - (float) bin);

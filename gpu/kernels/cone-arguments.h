@@ -10,18 +10,25 @@ enum
 {
   GF_CONE_THREADS = 256,
   GF_CONE_TILE = 16,     /* a back-projecting block's side, in columns of voxels */
-  GF_CONE_SLICES = 32,   /* that a thread back-projects */
+  GF_CONE_SLICES = 32,   /* that a thread back-projects, through shared memory */
+  GF_CONE_RUN = 6,       /* rows of a window that a thread loads at a time */
+  GF_CONE_VIEWS = 32,    /* whose windows a block finds at a time */
   GF_CONE_RAY_ROWS = 8,  /* that a thread projects */
   GF_CONE_RAY_BINS = 128 /* in a projecting block */
 };
+
+/* The part of a view that a block's voxels see. */
+typedef struct
+{
+  int first_bin, n_bins, first_row, n_rows;
+} GfConeWindow;
 
 typedef struct
 {
   GfConeBackProjectOp op;
   int blocks_across;
   const float *directions; /* pairs: cosine and sine */
-  float *segments;         /* pairs, for each sample and a zero bin at each end of each row */
-  int pitch;               /* segments to a row */
+  int pitch;               /* bins to a row of a window in shared memory */
 } GfConeBackProjectArguments;
 
 typedef struct

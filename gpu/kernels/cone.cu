@@ -1,93 +1,254 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The cone beam's projections. Samples come through the first-level cache: the texture unit
- * interpolates with only 8 fractional bits. */
+/* The cone beam's projections. The texture unit is not used: it interpolates with only 8 fractional
+ * bits, and at half the rate that shared memory allows. */
 
 #include "gpu/kernels/cone-arguments.h"
 #include "gpu/kernels/pixels.cuh"
 
-/* Turns each sample and the one below it into the line through them, as (value at row 0, slope), so
- * that one load and one multiply-add interpolate between rows. Rows count from the detector's top,
- * which makes a voxel's bits the same in any slab. */
-GF_DEVICE void
-make_segments (const GfConeBackProjectArguments &arguments, int block_x, int line)
+/* Covers any difference in rounding between a tile's corners and the columns within. */
+constexpr float WINDOW_SLACK = 0.125f;
+
+/* Adding this leaves a float's whole part in its low bits. */
+constexpr float WHOLE_PART = 0x1.8p23f;
+
+GF_DEVICE float2
+direction_of (const GfConeBackProjectArguments &arguments, int view)
 {
-  const GfPile &views = arguments.op.views;
-  const int bin = (int) (block_x * blockDim.x + threadIdx.x) - 1;
-  const int view = line / views.height, row = line % views.height;
-  float2 segment = { 0.0f, 0.0f };
-
-  if (bin > views.plane.width)
-    return;
-  if (bin >= 0 && bin < views.plane.width)
-    {
-      const float value = gf_pile_row (&views, view, row)[bin];
-      const float slope = gf_pile_row (&views, view, min (row + 1, views.height - 1))[bin] - value;
-
-      segment = { fmaf ((float) -(views.first + row), slope, value), slope };
-    }
-  reinterpret_cast<float2 *> (arguments.segments)[(size_t) line * arguments.pitch + bin + 1] =
-      segment;
+  return __ldg (reinterpret_cast<const float2 *> (arguments.directions) + view);
 }
 
-/* A thread sums part of a column of voxels. A warp is 8 × 4 columns, whose shadows are close. */
+/* Where a slice lands. Rows count from the detector's top, and groups of GF_CONE_SLICES from the
+ * volume's, which makes a voxel's bits the same in any slab. */
+GF_DEVICE float
+row_at (const GfCone &cone, int group, int slice_in_group, float magnification)
+{
+  const float height = (float) (group * GF_CONE_SLICES) - cone.middle_row;
+
+  return fmaf ((float) slice_in_group, magnification,
+               fmaf (height, magnification, cone.middle_row));
+}
+
+/* The lines through COUNT samples of a bin and the one below each, as (value at row 0, slope), so
+ * that one multiply-add interpolates between rows. */
+template <int COUNT>
+GF_DEVICE void
+make_segments (const GfPile &views, int view, int bin, int first_row, float2 (&segments)[COUNT])
+{
+  const char *column = reinterpret_cast<const char *> (gf_pile_row (&views, view, 0) + bin);
+  const bool inside = (unsigned) bin < (unsigned) views.plane.width;
+  float values[COUNT + 1];
+
+#pragma unroll
+  for (int i = 0; i <= COUNT; i++)
+    {
+      const unsigned row = min (max (first_row - views.first + i, 0), views.height - 1);
+      const char *address = column + (size_t) row * (unsigned) views.plane.stride;
+
+      values[i] = inside ? __ldg (reinterpret_cast<const float *> (address)) : 0.0f;
+    }
+#pragma unroll
+  for (int i = 0; i < COUNT; i++)
+    {
+      const float slope = values[i + 1] - values[i];
+
+      segments[i] = { fmaf (-((float) first_row + (float) i), slope, values[i]), slope };
+    }
+}
+
+GF_DEVICE float
+add_sample (float sum, const GfConeShadow &shadow, float row, float2 left, float2 right)
+{
+  sum = fmaf (shadow.weights[0], fmaf (row, left.y, left.x), sum);
+  return fmaf (shadow.weights[1], fmaf (row, right.y, right.x), sum);
+}
+
+/* A thread's share of the slices: part of a column of voxels. */
+struct Column
+{
+  int x, y, first_slice; /* which may lie before the slab */
+};
+
+/* Half a warp is 4 × 4 columns, whose shadows are close. */
+GF_DEVICE Column
+find_column (const GfConeBackProjectArguments &arguments, int block_x, int block_y, int n_slices)
+{
+  const GfConeBackProjectOp &op = arguments.op;
+  const int square = threadIdx.x / 16, place = threadIdx.x % 16;
+  const int x = block_x * GF_CONE_TILE + square % 4 * 4 + place % 4;
+  const int y = block_y % arguments.blocks_across * GF_CONE_TILE + square / 4 * 4 + place / 4;
+  const int first_slice =
+      (op.slices.first / n_slices + block_y / arguments.blocks_across) * n_slices;
+
+  return { x, y, first_slice };
+}
+
 template <int SLICES>
+GF_DEVICE void
+store_column (const GfConeBackProjectOp &op, const Column &column, const float (&sums)[SLICES])
+{
+  const int first = column.first_slice - op.slices.first;
+  const unsigned count = gf_pile_count (&op.slices);
+  const auto voxel = [&] (int i) {
+    return gf_pile_row (&op.slices, first + i, column.y) + column.x;
+  };
+  const bool reached = gf_cone_reaches (&op, column.x, column.y);
+  constexpr int RUN = SLICES < 8 ? SLICES : 8;
+
+  if (column.x >= op.slices.plane.width || column.y >= op.slices.height)
+    return;
+#pragma unroll
+  for (int start = 0; start < SLICES; start += RUN)
+    {
+      float earlier[RUN];
+
+      /* The loads first, so that memory is waited for once. */
+#pragma unroll
+      for (int i = start; i < start + RUN; i++)
+        earlier[i - start] =
+            op.accumulate && reached && (unsigned) (first + i) < count ? *voxel (i) : 0.0f;
+#pragma unroll
+      for (int i = start; i < start + RUN; i++)
+        {
+          const float value = fmaf (sums[i], op.scale, earlier[i - start]);
+
+          if ((unsigned) (first + i) < count)
+            *voxel (i) = !reached || (op.non_negative && value < 0.0f) ? 0.0f : value;
+        }
+    }
+}
+
+/* For few slices, and for cones so wide that a window would not fit. The bits are the same. */
+GF_DEVICE void
+back_project_voxel (const GfConeBackProjectArguments &arguments, int block_x, int block_y)
+{
+  const GfConeBackProjectOp &op = arguments.op;
+  const Column column = find_column (arguments, block_x, block_y, 1);
+  const int n_views = gf_cone_reaches (&op, column.x, column.y) ? gf_pile_count (&op.views) : 0;
+  float sums[1] = {};
+
+  for (int view = 0; view < n_views; view++)
+    {
+      const float2 direction = direction_of (arguments, view);
+      const GfConeShadow shadow =
+          gf_cone_shadow (&op, direction.x, direction.y, column.x, column.y);
+      const float row = row_at (op.cone, column.first_slice / GF_CONE_SLICES,
+                                column.first_slice % GF_CONE_SLICES, shadow.magnification);
+      float2 left[1], right[1];
+
+      make_segments (op.views, view, shadow.bin, (int) floorf (row), left);
+      make_segments (op.views, view, shadow.bin + 1, (int) floorf (row), right);
+      sums[0] = add_sample (sums[0], shadow, row, left[0], right[0]);
+    }
+  store_column (op, column, sums);
+}
+
+/* A box of voxels casts its shadow between those of its corners. */
+GF_DEVICE GfConeWindow
+find_window (const GfCone &cone, float2 direction, int left, int top, int group)
+{
+  float2 least = { FLT_MAX, FLT_MAX }, most = { -FLT_MAX, -FLT_MAX };
+
+#pragma unroll
+  for (int corner = 0; corner < 8; corner++)
+    {
+      const GfConeLanding landing =
+          gf_cone_landing (&cone, direction.x, direction.y, left + corner % 2 * (GF_CONE_TILE - 1),
+                           top + corner / 2 % 2 * (GF_CONE_TILE - 1));
+      const float row =
+          row_at (cone, group, corner / 4 * (GF_CONE_SLICES - 1), landing.magnification);
+
+      least = { fminf (least.x, landing.bin), fminf (least.y, row) };
+      most = { fmaxf (most.x, landing.bin), fmaxf (most.y, row) };
+    }
+
+  const int first_bin = (int) floorf (least.x - WINDOW_SLACK);
+  const int first_row = (int) floorf (least.y - WINDOW_SLACK);
+
+  return { first_bin, (int) floorf (most.x + WINDOW_SLACK) + 2 - first_bin, first_row,
+           (int) floorf (most.y + WINDOW_SLACK) + 1 - first_row };
+}
+
+GF_DEVICE void
+load_window (const GfConeBackProjectArguments &arguments, int view, const GfConeWindow &window,
+             float2 *segments)
+{
+#pragma unroll 1
+  for (int row = threadIdx.x / GF_WARP * GF_CONE_RUN; row < window.n_rows;
+       row += GF_CONE_THREADS / GF_WARP * GF_CONE_RUN)
+#pragma unroll 1
+    for (int bin = threadIdx.x % GF_WARP; bin < window.n_bins; bin += GF_WARP)
+      {
+        float2 run[GF_CONE_RUN];
+
+        make_segments (arguments.op.views, view, window.first_bin + bin, window.first_row + row,
+                       run);
+#pragma unroll
+        for (int i = 0; i < GF_CONE_RUN; i++)
+          segments[(row + i) * arguments.pitch + bin] = run[i];
+      }
+}
+
+GF_DEVICE void
+add_window (const GfConeBackProjectArguments &arguments, int view, const GfConeWindow &window,
+            const float2 *segments, const Column &column, float (&sums)[GF_CONE_SLICES])
+{
+  const GfConeBackProjectOp &op = arguments.op;
+  const float2 direction = direction_of (arguments, view);
+  const GfConeShadow shadow = gf_cone_shadow (&op, direction.x, direction.y, column.x, column.y);
+
+  /* Such a column misses the detector, and its bin may lie outside the window. */
+  if (shadow.bin < 0 && shadow.weights[1] == 0.0f)
+    return;
+
+  /* Unsigned, so that the bits of WHOLE_PART wrap away. */
+  const unsigned row_size = arguments.pitch * sizeof (float2);
+  const unsigned origin = (shadow.bin - window.first_bin) * sizeof (float2)
+                          - (__float_as_uint (WHOLE_PART) + window.first_row) * row_size;
+
+#pragma unroll
+  for (int i = 0; i < GF_CONE_SLICES; i++)
+    {
+      const float row =
+          row_at (op.cone, column.first_slice / GF_CONE_SLICES, i, shadow.magnification);
+      const unsigned offset = __float_as_uint (__fadd_rd (row, WHOLE_PART)) * row_size + origin;
+      const float2 *pair =
+          reinterpret_cast<const float2 *> (reinterpret_cast<const char *> (segments) + offset);
+
+      sums[i] = add_sample (sums[i], shadow, row, pair[0], pair[1]);
+    }
+}
+
 GF_DEVICE void
 back_project (const GfConeBackProjectArguments &arguments, int block_x, int block_y)
 {
   const GfConeBackProjectOp &op = arguments.op;
-  const int lane = threadIdx.x % GF_WARP, warp = threadIdx.x / GF_WARP;
-  const int x = block_x * GF_CONE_TILE + warp % 2 * 8 + lane % 8;
-  const int y = block_y % arguments.blocks_across * GF_CONE_TILE + warp / 2 * 4 + lane / 8;
-  const int first_slice = block_y / arguments.blocks_across * SLICES;
+  GfConeWindow *windows = shared_memory<GfConeWindow> ();
+  float2 *segments = reinterpret_cast<float2 *> (windows + GF_CONE_VIEWS);
+  const Column column = find_column (arguments, block_x, block_y, GF_CONE_SLICES);
+  const int left = column.x / GF_CONE_TILE * GF_CONE_TILE;
+  const int top = column.y / GF_CONE_TILE * GF_CONE_TILE;
+  const int axis = (int) rintf (op.cone.axis_pixel);
+  const bool any_reached = gf_cone_reaches (&op, min (max (axis, left), left + GF_CONE_TILE - 1),
+                                            min (max (axis, top), top + GF_CONE_TILE - 1));
+  const int n_views = any_reached ? gf_pile_count (&op.views) : 0;
+  float sums[GF_CONE_SLICES] = {};
 
-  if (x >= op.slices.plane.width || y >= op.slices.height)
-    return;
-
-  const bool reached = gf_cone_reaches (&op, x, y);
-  const int n_views = reached ? gf_pile_count (&op.views) : 0;
-  const float lowest = (float) op.views.first;
-  const float highest = (float) (op.views.first + op.views.height - 1);
-  const float first_height = (float) (op.slices.first + first_slice) - op.cone.middle_row;
-  const unsigned row_size = arguments.pitch * sizeof (float2);
-  const char *rows =
-      reinterpret_cast<const char *> (arguments.segments) - (size_t) op.views.first * row_size;
-  float sums[SLICES] = {};
-
-  for (int view = 0; view < n_views; view++, rows += (size_t) op.views.height * row_size)
+  for (int view = 0; view < n_views; view++)
     {
-      const float2 direction =
-          __ldg (reinterpret_cast<const float2 *> (arguments.directions) + view);
-      const GfConeShadow shadow = gf_cone_shadow (&op, direction.x, direction.y, x, y);
-      const char *column = rows + (shadow.bin + 1) * sizeof (float2);
+      if (view % GF_CONE_VIEWS == 0
+          && (int) threadIdx.x < min ((int) GF_CONE_VIEWS, n_views - view))
+        windows[threadIdx.x] = find_window (op.cone, direction_of (arguments, view + threadIdx.x),
+                                            left, top, column.first_slice / GF_CONE_SLICES);
+      __syncthreads ();
 
-#pragma unroll
-      for (int i = 0; i < SLICES; i++)
-        {
-          const float exact =
-              fmaf (first_height + (float) i, shadow.magnification, op.cone.middle_row);
-          const float row = fminf (fmaxf (exact, lowest), highest);
-          /* Scaled down to a denormal, a float's bits are its whole part. */
-          const float2 *pair = reinterpret_cast<const float2 *> (
-              column + (size_t) __float_as_uint (__fmul_rd (row, 0x1p-149f)) * row_size);
-          const float2 left = __ldg (pair), right = __ldg (pair + 1);
+      const GfConeWindow window = windows[view % GF_CONE_VIEWS];
 
-          sums[i] = fmaf (shadow.weights[0], fmaf (row, left.y, left.x), sums[i]);
-          sums[i] = fmaf (shadow.weights[1], fmaf (row, right.y, right.x), sums[i]);
-        }
+      load_window (arguments, view, window, segments);
+      __syncthreads ();
+      add_window (arguments, view, window, segments, column, sums);
     }
-
-  const int count = gf_pile_count (&op.slices) - first_slice;
-
-#pragma unroll
-  for (int i = 0; i < SLICES; i++)
-    if (i < count)
-      {
-        float *voxel = gf_pile_row (&op.slices, first_slice + i, y) + x;
-        const float value = fmaf (sums[i], op.scale, op.accumulate ? *voxel : 0.0f);
-
-        *voxel = !reached || (op.non_negative && value < 0.0f) ? 0.0f : value;
-      }
+  store_column (op, column, sums);
 }
 
 /* A thread follows the rays of a few rows of one bin. */
@@ -149,8 +310,7 @@ project (const GfConeProjectArguments &arguments, int block_x, int block_y)
           sums[i] * gf_cone_step_length (&rays, first_height + (float) i);
 }
 
-GF_KERNEL (cone_make_segments, GfConeBackProjectArguments, GF_CONE_THREADS, 1, make_segments)
-GF_KERNEL (cone_back_project, GfConeBackProjectArguments, GF_CONE_THREADS, 2,
-           back_project<GF_CONE_SLICES>)
-GF_KERNEL (cone_back_project_thin, GfConeBackProjectArguments, GF_CONE_THREADS, 4, back_project<1>)
+GF_KERNEL (cone_back_project, GfConeBackProjectArguments, GF_CONE_THREADS, 2, back_project)
+GF_KERNEL (cone_back_project_voxels, GfConeBackProjectArguments, GF_CONE_THREADS, 4,
+           back_project_voxel)
 GF_KERNEL (cone_project, GfConeProjectArguments, GF_CONE_RAY_BINS, 4, project)

@@ -23,7 +23,7 @@ draw_case (GfCheck *check)
   Case drawn = { .side = gf_check_length (check, tall > 40 ? 18 : 36) };
 
   drawn.bins = gf_check_length (check, 40);
-  drawn.n_views = gf_check_length (check, 4);
+  drawn.n_views = gf_check_length (check, drawn.side < 8 ? 70 : 4);
   drawn.n_slices = gf_check_length (check, tall);
   drawn.n_rows = gf_check_length (check, tall);
   drawn.first_slice = gf_check_int (check, 0, 20);

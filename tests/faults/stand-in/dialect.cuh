@@ -77,18 +77,26 @@ same_bits (From from)
 }
 
 static inline float
-multiply_down (float a, float b)
+round_down (double exact)
 {
-  const double exact = (double) a * b;
   const float nearest = (float) exact;
 
   return nearest > exact ? nextafterf (nearest, -INFINITY) : nearest;
 }
 
+static inline void
+sin_cos_pi (float half_turns, float *sine, float *cosine)
+{
+  *sine = (float) sin (M_PI * half_turns);
+  *cosine = (float) cos (M_PI * half_turns);
+}
+
 #define __syncthreads          block_barrier
 #define __float_as_uint        same_bits<unsigned, float>
 #define __uint_as_float        same_bits<float, unsigned>
-#define __fmul_rd              multiply_down
+#define __fadd_rd(a, b)        round_down ((double) (a) + (b))
+#define __fmul_rd(a, b)        round_down ((double) (a) * (b))
+#define sincospif              sin_cos_pi
 #define __log2f                log2f
 #define __fdividef(a, b)       ((a) / (b))
 #define __saturatef(x)         fminf (fmaxf ((x), 0.0f), 1.0f)
