@@ -97,3 +97,21 @@ GF_PER_PATH (gf_cpu_back_project) (GfDevice *device, const GfBackProjectOp *op)
     }
   gf_device_give_back (device, band->memory);
 }
+
+void
+GF_PER_PATH (gf_cpu_stack_back_project) (GfDevice *device, const GfStackBackProjectOp *op)
+{
+  for (int i = 0; i < op->views.height && !device->error; i++)
+    {
+      const GfBackProjectOp one = { .sinogram = gf_pile_sinogram (&op->views, i),
+                                    .views = op->directions,
+                                    .beam = op->beam,
+                                    .radius = op->radius,
+                                    .scale = op->scale,
+                                    .accumulate = op->accumulate,
+                                    .non_negative = op->non_negative,
+                                    .slice = gf_pile_picture (&op->slices, i) };
+
+      GF_PER_PATH (gf_cpu_back_project) (device, &one);
+    }
+}

@@ -14,7 +14,10 @@
 #define BACK_PROJECT_WINDOW_BYTES (23 << 10)
 
 #define SEGMENT_SIZE   ((int) sizeof (float[2]))
+#define COMPLEX_SIZE   sizeof (float[2])
 #define FOOTPRINT_SIZE 16
+
+#define TRANSFORM_INSTRUCTIONS 1400
 
 static gpointer
 upload_views (GfGpu *gpu, const GfView *views, int n_views)
@@ -76,19 +79,28 @@ gf_gpu_filter_rows (GfDevice *device, const GfFilterRowsOp *op)
   GfTable tables[] = { { op->kernel, n_bins * sizeof (float) },
                        { op->edge_weights, n_bins * sizeof (float) } };
   gpointer memory = gf_gpu_upload_tables (device, tables, G_N_ELEMENTS (tables));
-  GfFilterRowsArguments arguments = { { op->input, tables[0].on_device, tables[1].on_device,
-                                        op->output },
-                                      gf_divide_up (n_bins, GF_FILTER_TILE) };
-  const int shared_floats = GF_FILTER_TILE * (GF_ODD_PITCH (GF_FILTER_CHUNK) + 1) + GF_FILTER_CHUNK;
+  const int n_pieces = gf_divide_up (n_bins, GF_FILTER_PIECE), n_spectra = 2 * n_pieces - 1;
+  GfFilterRowsArguments arguments = {
+    .op = { op->input, tables[0].on_device, tables[1].on_device, op->output },
+    .blocks_across = n_spectra,
+    .n_pieces = n_pieces,
+    .spectra = gf_device_take (device, COMPLEX_SIZE * 2 * GF_FILTER_PIECE * n_spectra),
+  };
+  GfLaunch launch = { .module = GF_MODULE_FILTER_ROWS,
+                      .kernel = "filter_rows_make_spectra",
+                      .blocks = { n_spectra, 1 },
+                      .threads = { GF_FILTER_THREADS },
+                      .shared_memory = GF_FILTER_EXCHANGE * COMPLEX_SIZE,
+                      .instructions = TRANSFORM_INSTRUCTIONS,
+                      .arguments = &arguments };
 
-  gf_gpu_launch (gpu, &(GfLaunch){ GF_MODULE_TOMOGRAPHY,
-                                   "tomography_filter_rows",
-                                   { arguments.blocks_across,
-                                     gf_divide_up (op->input.height, GF_FILTER_TILE) },
-                                   { GF_FILTER_THREADS },
-                                   shared_floats * (int) sizeof (float),
-                                   90.0 * n_bins,
-                                   &arguments });
+  gf_gpu_launch (gpu, &launch);
+  launch.kernel = "filter_rows";
+  launch.blocks[0] = arguments.blocks_across = n_pieces;
+  launch.blocks[1] = op->input.height;
+  launch.instructions *= n_pieces + 1;
+  gf_gpu_launch (gpu, &launch);
+  gf_device_give_back (device, arguments.spectra);
   gf_device_give_back (device, memory);
 }
 
@@ -118,6 +130,31 @@ gf_gpu_back_project (GfDevice *device, const GfBackProjectOp *op)
                         GF_BACK_PROJECT_MAX_VIEWS * FOOTPRINT_SIZE + chunk * window * SEGMENT_SIZE,
                         500 + n_views * (12 + tile * tile / 32.0 + window / 4.0),
                         &arguments });
+  gf_device_give_back (device, views);
+}
+
+void
+gf_gpu_stack_back_project (GfDevice *device, const GfStackBackProjectOp *op)
+{
+  GfGpu *gpu = (GfGpu *) device;
+  const int n_views = gf_pile_count (&op->views), n_slices = op->views.height;
+  const int per_thread = n_slices > 8 ? 16 : 4;
+  const int tiles_down = gf_divide_up (op->slices.height, GF_STACK_TILE);
+  gpointer views = upload_views (gpu, op->directions, n_views);
+  GfStackArguments arguments = { *op, gf_divide_up (op->slices.plane.width, GF_STACK_TILE) };
+
+  arguments.op.directions = views;
+  gf_gpu_launch (
+      gpu,
+      &(GfLaunch){
+          .module = GF_MODULE_STACK,
+          .kernel = per_thread == 16 ? "stack_back_project_16" : "stack_back_project_4",
+          .blocks = { arguments.blocks_across, tiles_down * gf_divide_up (n_slices, per_thread) },
+          .threads = { GF_STACK_THREADS },
+          .shared_memory = GF_STACK_FOOTPRINTS * FOOTPRINT_SIZE
+                           + GF_STACK_VIEWS * GF_STACK_WINDOW * per_thread * (int) sizeof (float),
+          .instructions = 60.0 * per_thread + n_views * (30 + 13.0 * per_thread),
+          .arguments = &arguments });
   gf_device_give_back (device, views);
 }
 

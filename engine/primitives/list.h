@@ -43,5 +43,6 @@
   X (shrink, GfShrinkOp) \
   X (split_bands, GfSplitBandsOp) \
   X (split_colors, GfSplitColorsOp) \
+  X (stack_back_project, GfStackBackProjectOp) \
   X (summarize, GfSummarizeOp)
 /* clang-format on */

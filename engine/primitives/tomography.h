@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "engine/core/plane.h"
+#include "engine/core/pixel-math.h"
 
 enum
 {
@@ -24,6 +24,49 @@ typedef struct
 {
   double axis_x, axis_y, axis_bin, bin_width;
 } GfBeam;
+
+/* Pictures of one float channel and one size, one below the other in a plane. */
+typedef struct
+{
+  GfPlane plane;
+  int height; /* of each picture */
+  int first;  /* for views, the detector row at each one's top; for slices, the first's number */
+} GfPile;
+
+GF_INLINE int
+gf_pile_count (const GfPile *pile)
+{
+  return pile->plane.height / pile->height;
+}
+
+GF_INLINE float *
+gf_pile_row (const GfPile *pile, int picture, int row)
+{
+  return (float *) (pile->plane.pixels
+                    + ((size_t) picture * pile->height + row) * pile->plane.stride);
+}
+
+GF_INLINE GfPlane
+gf_pile_picture (const GfPile *pile, int picture)
+{
+  GfPlane plane = pile->plane;
+
+  plane.pixels = (uint8_t *) gf_pile_row (pile, picture, 0);
+  plane.height = pile->height;
+  return plane;
+}
+
+/* One row of every view. */
+GF_INLINE GfPlane
+gf_pile_sinogram (const GfPile *views, int row)
+{
+  GfPlane plane = views->plane;
+
+  plane.pixels = (uint8_t *) gf_pile_row (views, 0, row);
+  plane.stride *= views->height;
+  plane.height = gf_pile_count (views);
+  return plane;
+}
 
 /* Joseph's line integrals through one channel of the image's stored numbers, times its alpha and
  * times the selection. A ray steps from row to row if |cos| >= |sin|, else from column to column.
@@ -63,6 +106,19 @@ typedef struct
   bool non_negative; /* after adding */
   GfPlane slice;
 } GfBackProjectOp;
+
+/* GfBackProjectOp for many slices at once, each from one row of every view. Bins are a pixel wide.
+ */
+typedef struct
+{
+  GfPile views;
+  const GfView *directions;
+  GfBeam beam;
+  double radius;
+  float scale;
+  bool accumulate, non_negative;
+  GfPile slices; /* as many as a view has rows */
+} GfStackBackProjectOp;
 
 /* estimate = (measured - estimate) * weights, sample by sample. */
 typedef struct

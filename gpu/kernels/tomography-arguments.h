@@ -14,9 +14,15 @@ enum
   GF_BACK_PROJECT_THREADS = 256,
   GF_BACK_PROJECT_MAX_VIEWS = 32,
 
-  GF_FILTER_TILE = 128,
+  GF_STACK_TILE = 32,
+  GF_STACK_THREADS = 256,
+  GF_STACK_WINDOW = 48,                        /* bins that a tile can see */
+  GF_STACK_VIEWS = GF_STACK_THREADS / GF_WARP, /* whose windows shared memory holds at a time */
+  GF_STACK_FOOTPRINTS = 128,                   /* views whose footprints it holds at a time */
+
+  GF_FILTER_PIECE = 2048, /* bins, which with as many zeros make one transform */
   GF_FILTER_THREADS = 256,
-  GF_FILTER_CHUNK = 32
+  GF_FILTER_EXCHANGE = 2 * GF_FILTER_PIECE * 17 / 16 /* complex numbers in shared memory */
 };
 
 /* An image's rows, or its columns, as the straight segments between neighbouring samples. */
@@ -39,6 +45,8 @@ typedef struct
 {
   GfFilterRowsOp op;
   int blocks_across;
+  int n_pieces;   /* of a row */
+  float *spectra; /* of the kernel, for each distance from an input's piece to an output's */
 } GfFilterRowsArguments;
 
 typedef struct
@@ -48,6 +56,12 @@ typedef struct
   int window;          /* bins that a tile can see */
   int views_per_chunk; /* whose windows shared memory holds at a time */
 } GfBackProjectArguments;
+
+typedef struct
+{
+  GfStackBackProjectOp op;
+  int blocks_across;
+} GfStackArguments;
 
 typedef struct
 {

@@ -3,7 +3,7 @@
 /* Projection, its transpose, and the steps between them. The texture unit is not used: it
  * interpolates with only 8 fractional bits, and at half the rate that these kernels reach. */
 
-#include "gpu/kernels/pixels.cuh"
+#include "gpu/kernels/footprint.cuh"
 #include "gpu/kernels/tomography-arguments.h"
 
 GF_DEVICE float *
@@ -117,25 +117,6 @@ project (const GfProjectArguments &arguments, int block_x, int block_y)
   *result = fmaf (total, op.scale * (float) fabs (inverse), op.accumulate ? *result : 0.0f);
 }
 
-/* Where a tile's pixels fall in the window of bins that it sees from one view. */
-struct alignas (16) Footprint
-{
-  float corner, per_x, per_y;
-  int first_bin;
-};
-
-/* In double, so that floats only ever hold distances within a tile. */
-GF_DEVICE Footprint
-find_footprint (const GfBeam &beam, int tile, GfView view, double left, double top)
-{
-  const double inverse = 1 / beam.bin_width;
-  const double per_x = view.cos * inverse, per_y = -view.sin * inverse;
-  const double corner = beam.axis_bin + left * per_x + top * per_y;
-  const double first = floor (corner + (tile - 1) * (fmin (per_x, 0.0) + fmin (per_y, 0.0))) - 1;
-
-  return { (float) (corner - first), (float) per_x, (float) per_y, (int) first };
-}
-
 GF_DEVICE void
 load_windows (const GfBackProjectArguments &arguments, int first_view, int n_views,
               const Footprint *footprints, float2 *windows)
@@ -198,10 +179,7 @@ back_project (const GfBackProjectArguments &arguments, int block_x, int block_y)
   Footprint *footprints = shared_memory<Footprint> ();
   float2 *windows = reinterpret_cast<float2 *> (footprints + GF_BACK_PROJECT_MAX_VIEWS);
   const double left = block_x * TILE - op.beam.axis_x, top = block_y * TILE - op.beam.axis_y;
-  const double gap_x = fmax (fmax (left, 1 - TILE - left), 0.0);
-  const double gap_y = fmax (fmax (top, 1 - TILE - top), 0.0);
-  const double limit = op.radius < 0 ? -1 : op.radius * op.radius;
-  const int n_views = gap_x * gap_x + gap_y * gap_y > limit ? 0 : op.sinogram.height;
+  const int n_views = reaches_tile (op.radius, TILE, left, top) ? op.sinogram.height : 0;
   float totals[PIXELS_PER_THREAD] = {};
 
   for (int first = 0; first < n_views; first += arguments.views_per_chunk)
@@ -224,7 +202,7 @@ back_project (const GfBackProjectArguments &arguments, int block_x, int block_y)
   for (int i = 0; i < PIXELS_PER_THREAD; i++)
     {
       const int y = block_y * TILE + (int) (threadIdx.x / TILE) + i * TILE_ROW_STEP;
-      const double dx = x - op.beam.axis_x, dy = y - op.beam.axis_y;
+      const bool reached = reaches_tile (op.radius, 1, x - op.beam.axis_x, y - op.beam.axis_y);
 
       if (x >= op.slice.width || y >= op.slice.height)
         return;
@@ -232,95 +210,7 @@ back_project (const GfBackProjectArguments &arguments, int block_x, int block_y)
       float *result = plane_row (op.slice, y) + x;
       const float value = fmaf (totals[i], op.scale, op.accumulate ? *result : 0.0f);
 
-      *result = dx * dx + dy * dy > limit || (op.non_negative && value < 0.0f) ? 0.0f : value;
-    }
-}
-
-/* The filter as a product with a Toeplitz matrix. It costs a fifth of the back-projection that
- * follows, so an FFT would gain little. A thread makes 16 neighbouring bins of 4 rows. */
-constexpr int FILTER_BINS = GF_FILTER_TILE / (GF_FILTER_THREADS / GF_WARP);
-constexpr int FILTER_ROWS = GF_FILTER_TILE / GF_WARP;
-constexpr int FILTER_PITCH = GF_ODD_PITCH (GF_FILTER_CHUNK);
-
-/* taps[k] weighs input i of the chunk for the thread's bin j where k = j - i + GF_FILTER_CHUNK. */
-GF_DEVICE void
-add_filter_chunk (const float *inputs, const float *taps, float (&sums)[FILTER_ROWS][FILTER_BINS])
-{
-#pragma unroll 2
-  for (int i = 0; i < GF_FILTER_CHUNK; i += 4)
-    {
-      alignas (16) float near[FILTER_BINS + 4];
-
-#pragma unroll
-      for (int k = 0; k < FILTER_BINS + 4; k += 4)
-        *reinterpret_cast<float4 *> (near + k) =
-            *reinterpret_cast<const float4 *> (taps + GF_FILTER_CHUNK - 4 - i + k);
-#pragma unroll
-      for (int row = 0; row < FILTER_ROWS; row++)
-        {
-          const float4 in =
-              *reinterpret_cast<const float4 *> (inputs + row * GF_WARP * FILTER_PITCH + i);
-
-#pragma unroll
-          for (int j = 0; j < FILTER_BINS; j++)
-            {
-              float &sum = sums[row][j];
-
-              sum = fmaf (near[j + 3], in.y, fmaf (near[j + 4], in.x, sum));
-              sum = fmaf (near[j + 1], in.w, fmaf (near[j + 2], in.z, sum));
-            }
-        }
-    }
-}
-
-GF_DEVICE void
-filter_rows (const GfFilterRowsArguments &arguments, int block_x, int block_y)
-{
-  const GfFilterRowsOp &op = arguments.op;
-  const int n = op.input.width, lane = threadIdx.x % GF_WARP, warp = threadIdx.x / GF_WARP;
-  const int left = block_x * GF_FILTER_TILE, top = block_y * GF_FILTER_TILE;
-  float *inputs = shared_memory<float> (), *taps = inputs + GF_FILTER_TILE * FILTER_PITCH;
-  const int first_bin = warp * FILTER_BINS;
-  float sums[FILTER_ROWS][FILTER_BINS] = {};
-
-  for (int start = 0; start < n; start += GF_FILTER_CHUNK)
-    {
-      const int distance = abs (left - start + (int) threadIdx.x - GF_FILTER_CHUNK);
-
-      if (threadIdx.x < GF_FILTER_TILE + GF_FILTER_CHUNK)
-        taps[threadIdx.x] = distance < n ? op.kernel[distance] : 0.0f;
-#pragma unroll
-      for (int i = 0; i < GF_FILTER_TILE; i += GF_FILTER_THREADS / GF_WARP)
-        {
-          const int y = min (top + warp + i, op.input.height - 1);
-
-          inputs[(warp + i) * FILTER_PITCH + lane] =
-              start + lane < n ? __ldg (plane_row (op.input, y) + start + lane) : 0.0f;
-        }
-      __syncthreads ();
-      add_filter_chunk (inputs + (size_t) lane * FILTER_PITCH, taps + first_bin, sums);
-      __syncthreads ();
-    }
-
-#pragma unroll
-  for (int row = 0; row < FILTER_ROWS; row++)
-    {
-      const int y = top + row * GF_WARP + lane;
-
-      if (y >= op.input.height)
-        return;
-
-      const float first = plane_row (op.input, y)[0], last = plane_row (op.input, y)[n - 1];
-
-#pragma unroll
-      for (int j = 0; j < FILTER_BINS; j++)
-        {
-          const int bin = left + first_bin + j;
-
-          if (bin < n)
-            plane_row (op.output, y)[bin] = sums[row][j] + __ldg (op.edge_weights + bin) * first
-                                            + __ldg (op.edge_weights + n - 1 - bin) * last;
-        }
+      *result = !reached || (op.non_negative && value < 0.0f) ? 0.0f : value;
     }
 }
 
@@ -344,5 +234,4 @@ GF_KERNEL (tomography_back_project_32, GfBackProjectArguments, GF_BACK_PROJECT_T
            back_project<32>)
 GF_KERNEL (tomography_back_project_64, GfBackProjectArguments, GF_BACK_PROJECT_THREADS, 4,
            back_project<64>)
-GF_KERNEL (tomography_filter_rows, GfFilterRowsArguments, GF_FILTER_THREADS, 2, filter_rows)
 GF_KERNEL (tomography_residual, GfResidualArguments, 256, 1, residual)

@@ -135,8 +135,9 @@ gf_check_project (GfCheck *check)
 void
 gf_check_filter_rows (GfCheck *check)
 {
-  const int n_bins = gf_check_length (check, 300);
-  const int n_views = gf_check_length (check, n_bins > 100 ? 10 : 150);
+  /* The card cuts a long row into pieces. */
+  const int n_bins = gf_check_length (check, gf_check_one_in (check, 8) ? 5000 : 300);
+  const int n_views = gf_check_length (check, n_bins > 300 ? 2 : n_bins > 100 ? 10 : 40);
   const GfCheckInput input = draw_signed (check, n_bins, n_views);
   float *kernel = gf_check_alloc (check, sizeof (float) * n_bins);
   float *ends = gf_check_alloc (check, sizeof (float) * n_bins);
@@ -166,6 +167,47 @@ gf_check_filter_rows (GfCheck *check)
   gf_check_samples (check, &op.output, expected, TOLERANCE / 4);
 }
 
+/* Adds slice `index` of `n_slices`, whose views lie that many rows apart. */
+static void
+back_project (const GfBackProjectOp *op, const GfRaster *views, int index, int n_slices,
+              GfRaster *slices)
+{
+  const int height = slices->area.height / n_slices;
+
+  for (int y = 0; y < height; y++)
+    for (int x = 0; x < slices->area.width; x++)
+      {
+        const double across = x - op->beam.axis_x, up = op->beam.axis_y - y;
+        double *sum = gf_raster_at (slices, x, index * height + y);
+
+        for (int view = 0; view < views->area.height / n_slices; view++)
+          {
+            const double offset = across * op->views[view].cos + up * op->views[view].sin;
+
+            *sum += op->scale
+                    * interpolate (views, true, view * n_slices + index,
+                                   op->beam.axis_bin + offset / op->beam.bin_width);
+          }
+        if (hypot (across, up) > op->radius || (op->non_negative && *sum < 0))
+          *sum = 0;
+      }
+}
+
+/* All but the planes. */
+static GfBackProjectOp
+draw_back_projection (GfCheck *check, int width, int height, int n_bins, int n_views)
+{
+  GfBackProjectOp op = { .scale = 1.0f / n_views };
+
+  op.views = draw_views (check, n_views);
+  op.beam = draw_beam (check, width, height, n_bins);
+  op.radius = gf_check_real (check, 0.3, 1.5) * MAX (width, height);
+  op.accumulate = gf_check_one_in (check, 3);
+  op.non_negative = gf_check_one_in (check, 3);
+  gf_check_note (check, "radius %g, non-negative %d", op.radius, op.non_negative);
+  return op;
+}
+
 void
 gf_check_back_project (GfCheck *check)
 {
@@ -174,35 +216,42 @@ gf_check_back_project (GfCheck *check)
   const int n_views = gf_check_length (check, width * height > 3000 ? 12 : 100);
   const GfCheckInput sinogram = draw_signed (check, n_bins, n_views);
   GfRaster *expected = gf_check_raster (check, 1, width, height);
-  GfBackProjectOp op = { .sinogram = sinogram.plane, .scale = 1.0f / n_views };
+  GfBackProjectOp op = draw_back_projection (check, width, height, n_bins, n_views);
 
-  op.views = draw_views (check, n_views);
-  op.beam = draw_beam (check, width, height, n_bins);
-  op.radius = gf_check_real (check, 0.3, 1.5) * MAX (width, height);
-  op.accumulate = gf_check_one_in (check, 3);
-  op.non_negative = gf_check_one_in (check, 3);
+  op.sinogram = sinogram.plane;
   op.slice = draw_result (check, op.accumulate, expected);
-  gf_check_note (check, "radius %g, non-negative %d", op.radius, op.non_negative);
   GF_DEVICE_CALL (check->device, back_project, &op);
-
-  for (int y = 0; y < height; y++)
-    for (int x = 0; x < width; x++)
-      {
-        const double across = x - op.beam.axis_x, up = op.beam.axis_y - y;
-        double *sum = gf_raster_at (expected, x, y);
-
-        for (int view = 0; view < n_views; view++)
-          {
-            const double offset = across * op.views[view].cos + up * op.views[view].sin;
-
-            *sum += op.scale
-                    * interpolate (sinogram.values, true, view,
-                                   op.beam.axis_bin + offset / op.beam.bin_width);
-          }
-        if (hypot (across, up) > op.radius || (op.non_negative && *sum < 0))
-          *sum = 0;
-      }
+  back_project (&op, sinogram.values, 0, 1, expected);
   gf_check_samples (check, &op.slice, expected, TOLERANCE + PLACING_TOLERANCE / op.beam.bin_width);
+}
+
+void
+gf_check_stack_back_project (GfCheck *check)
+{
+  const int side = gf_check_length (check, 70), n_slices = gf_check_length (check, 36);
+  const int n_bins = gf_check_length (check, 100);
+  const int n_views = gf_check_length (check, side * side * n_slices > 3000 ? 12 : 300);
+  const GfCheckInput views = draw_signed (check, n_bins, n_views * n_slices);
+  GfRaster *expected = gf_check_raster (check, 1, side, side * n_slices);
+  GfBackProjectOp each = draw_back_projection (check, side, side, n_bins, n_views);
+
+  each.beam.bin_width = 1;
+
+  const GfStackBackProjectOp op = {
+    .views = { views.plane, n_slices },
+    .directions = each.views,
+    .beam = each.beam,
+    .radius = each.radius,
+    .scale = each.scale,
+    .accumulate = each.accumulate,
+    .non_negative = each.non_negative,
+    .slices = { draw_result (check, each.accumulate, expected), side },
+  };
+
+  GF_DEVICE_CALL (check->device, stack_back_project, &op);
+  for (int i = 0; i < n_slices; i++)
+    back_project (&each, views.values, i, n_slices, expected);
+  gf_check_samples (check, &op.slices.plane, expected, TOLERANCE + PLACING_TOLERANCE);
 }
 
 void

@@ -9,7 +9,7 @@
 /* A cone beam reads the rows at a slab's borders twice, so it takes all the memory it can have. */
 #define THICKEST_PARALLEL_SLAB 256
 
-/* For each sample of a batch: as sent, filtered, and twice in the back end's own layout. */
+/* For each sample of a batch: as sent, filtered, and twice on the host. */
 #define BATCH_COPIES 4
 
 typedef struct

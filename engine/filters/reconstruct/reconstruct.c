@@ -167,6 +167,8 @@ static const char *const trials[] = {
   "input=sum binning=8 pixel-size=0.1 source-distance=500 detector-distance=700 method=iterative iterations=1",
   "input=sum binning=4 pixel-size=0.1 source-distance=500 detector-distance=700",
   "input=sum first-slice=9 last-slice=9 pixel-size=0.1 source-distance=500 detector-distance=700",
+  "input=sum binning=4",
+  "input=sum first-slice=9 last-slice=9",
 };
 
 const GfFilter gf_reconstruct_filter = {

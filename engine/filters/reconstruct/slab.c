@@ -23,24 +23,6 @@ gf_slab_upload (GfDevice *device, const GfPlane *plane, const float *values)
   GF_DEVICE_CALL (device, upload, plane, 0, 0, source.read, source.data);
 }
 
-static GfPlane
-slice_of (const GfPile *slices, int index)
-{
-  return gf_plane_crop (&slices->plane,
-                        &(GfRect){ 0, index * slices->height, slices->height, slices->height });
-}
-
-/* One row of every view. */
-static GfPlane
-sinogram_of (const GfPile *views, int row)
-{
-  GfPlane sinogram =
-      gf_plane_crop (&views->plane, &(GfRect){ 0, row, views->plane.width, gf_pile_count (views) });
-
-  sinogram.stride *= views->height;
-  return sinogram;
-}
-
 static GfCone
 cone_beam (const GfOrbit *orbit)
 {
@@ -57,16 +39,15 @@ gf_slab_back_project (GfDevice *device, const GfOrbit *orbit, GfConeBackProjectO
   if (orbit->distance > 0.0)
     GF_DEVICE_CALL (device, cone_back_project, &op);
   else
-    for (int i = 0; i < op.views.height; i++)
-      GF_DEVICE_CALL (device, back_project,
-                      &(GfBackProjectOp){ .sinogram = sinogram_of (&op.views, i),
-                                          .views = op.directions,
-                                          .beam = gf_orbit_parallel_beam (orbit),
-                                          .radius = op.radius,
-                                          .scale = op.scale,
-                                          .accumulate = op.accumulate,
-                                          .non_negative = op.non_negative,
-                                          .slice = slice_of (&op.slices, i) });
+    GF_DEVICE_CALL (device, stack_back_project,
+                    &(GfStackBackProjectOp){ .views = op.views,
+                                             .directions = op.directions,
+                                             .beam = gf_orbit_parallel_beam (orbit),
+                                             .radius = op.radius,
+                                             .scale = op.scale,
+                                             .accumulate = op.accumulate,
+                                             .non_negative = op.non_negative,
+                                             .slices = op.slices });
 }
 
 void
@@ -78,11 +59,11 @@ gf_slab_project (GfDevice *device, const GfOrbit *orbit, GfConeProjectOp op)
   else
     for (int i = 0; i < op.views.height; i++)
       GF_DEVICE_CALL (device, project,
-                      &(GfProjectOp){ .image = slice_of (&op.slices, i),
+                      &(GfProjectOp){ .image = gf_pile_picture (&op.slices, i),
                                       .views = op.directions,
                                       .beam = gf_orbit_parallel_beam (orbit),
                                       .scale = 1.0f,
-                                      .sinogram = sinogram_of (&op.views, i) });
+                                      .sinogram = gf_pile_sinogram (&op.views, i) });
 }
 
 gboolean
@@ -101,7 +82,7 @@ gf_slab_deliver (GfDevice *device, GfVolumeJob *job, const GfPile *slices)
 
   for (; job->next < end && !device->error; job->next++)
     {
-      const GfPlane slice = slice_of (slices, job->next - slices->first);
+      const GfPlane slice = gf_pile_picture (slices, job->next - slices->first);
       GError *error = NULL;
       GfImage *room = gf_backlog_room (job->backlog, &error);
 
