@@ -20,12 +20,30 @@ enum
   LINES = 12 /* rows times channels in a horizontal pass; every channel count divides it */
 };
 
+/* An intermediate plane's rows are kept as lines are, one channel after another. */
+static GfLine
+intermediate_line (const GfPlane *plane, int x, int y, int length)
+{
+  return (GfLine){ gf_float_row (plane, y) + x, plane->width, length };
+}
+
+static void
+copy_line (GfLine to, GfLine from, int channels)
+{
+  for (int c = 0; c < channels; c++)
+    memcpy (gf_line_channel (to, c), gf_line_channel (from, c), to.length * sizeof (float));
+}
+
 static void
 load_premultiplied (GfLine line, const GfPlane *plane, int x, int y, GfEdge edge)
 {
+  if (plane->intermediate)
+    {
+      copy_line (line, intermediate_line (plane, x, y, line.length), plane->channels);
+      return;
+    }
   gf_line_load (line, plane, x, y, edge);
-  if (!plane->intermediate)
-    gf_line_premultiply (line, plane->channels);
+  gf_line_premultiply (line, plane->channels);
 }
 
 GF_TEMPLATE void
@@ -55,7 +73,12 @@ write_blurred (const GfOutput *output, GfLine blurred, float *spare, int x, int 
 {
   const int channels = output->target.channels;
 
-  if (!output->target.intermediate && (output->amount != 1.0f || gf_has_alpha (channels)))
+  if (output->target.intermediate)
+    {
+      copy_line (intermediate_line (&output->target, x, y, blurred.length), blurred, channels);
+      return;
+    }
+  if (output->amount != 1.0f || gf_has_alpha (channels))
     {
       GfLine original = blurred;
 

@@ -170,8 +170,15 @@ gf_interpolate (const float *table, GfInts index, GfFloats fraction)
   low = _mm256_shuffle_ps (a, b, _MM_SHUFFLE (2, 0, 2, 0));
   high = _mm256_shuffle_ps (a, b, _MM_SHUFFLE (3, 1, 3, 1));
 #elif GF_LANES == 16
-  low = _mm512_i32gather_ps ((__m512i) index, table, 4);
-  high = _mm512_i32gather_ps ((__m512i) index, table + 1, 4);
+  /* Gathering pairs halves the loads. */
+  const GfInts even = { 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30 };
+  const __m512 a =
+      (__m512) _mm512_i32gather_pd (_mm512_castsi512_si256 ((__m512i) index), table, 4);
+  const __m512 b =
+      (__m512) _mm512_i32gather_pd (_mm512_extracti32x8_epi32 ((__m512i) index, 1), table, 4);
+
+  low = _mm512_permutex2var_ps (a, (__m512i) even, b);
+  high = _mm512_permutex2var_ps (a, (__m512i) (even + 1), b);
 #elif defined(__aarch64__)
   const GfFloats a = vcombine_f32 (vld1_f32 (table + index[0]), vld1_f32 (table + index[1]));
   const GfFloats b = vcombine_f32 (vld1_f32 (table + index[2]), vld1_f32 (table + index[3]));

@@ -47,3 +47,8 @@ void
 gf_gpu_limit_shared_memory (G_GNUC_UNUSED int bytes)
 {
 }
+
+void
+gf_gpu_limit_multiprocessors (G_GNUC_UNUSED int count)
+{
+}

@@ -5,6 +5,13 @@
 #include "gpu/gpu.h"
 #include "gpu/kernels/gaussian-arguments.h"
 
+#define MAX_FUSED_RADIUS 48
+
+/* With fewer pixels than this for each multiprocessor, and past this radius, the fused kernel's few
+ * blocks spend longer in their margins than a second launch takes. */
+#define LEAST_FUSED_PIXELS  2048
+#define ALWAYS_FUSED_RADIUS 16
+
 static const char *const sample_names[] = { "u8", "u16", "float" };
 
 /* Tall blocks repeat fewer margin rows, but the last wave of blocks should fill the card too. */
@@ -28,11 +35,10 @@ choose_block_height (int height, int radius, int blocks_across, int resident_blo
   return best;
 }
 
-void
-gf_gpu_gaussian (GfDevice *device, const GfGaussianOp *op)
+static void
+launch_fused (GfGpu *gpu, const GfGaussianOp *op)
 {
-  static const int compiled_radii[] = { 4, 8, 16, 24, 36, GF_MAX_GAUSSIAN_RADIUS };
-  GfGpu *gpu = (GfGpu *) device;
+  static const int compiled_radii[] = { 4, 8, 16, 24, 36, MAX_FUSED_RADIUS };
   const GfPlane *target = &op->output.target;
   const int *radius = compiled_radii;
   char kernel[32];
@@ -57,6 +63,46 @@ gf_gpu_gaussian (GfDevice *device, const GfGaussianOp *op)
   launch.blocks[1] = gf_divide_up (target->height, arguments.block_height);
   launch.instructions = (arguments.block_height + 2.0 * *radius) * (4 * *radius + 40);
   gf_gpu_launch (gpu, &launch);
+}
+
+static void
+launch_by_lines (GfGpu *gpu, const GfGaussianOp *op)
+{
+  const GfPlane *target = &op->output.target;
+  GfGaussianLinesArguments arguments = {
+    *op,
+    .halfway = gf_device_take (&gpu->device, sizeof (GfPixel) * target->width * op->input.height)
+  };
+
+  for (int axis = 0; axis < 2; axis++)
+    {
+      arguments.blocks_across =
+          gf_divide_up (axis ? target->height : target->width, GF_LINE_OUTPUTS);
+      gf_gpu_launch (
+          gpu, &(GfLaunch){
+                   .module = GF_MODULE_GAUSSIAN_LINES,
+                   .kernel = axis ? "gaussian_columns" : "gaussian_rows",
+                   .blocks = { arguments.blocks_across, axis ? target->width : op->input.height },
+                   .threads = { GF_LINE_OUTPUTS },
+                   .shared_memory =
+                       sizeof (float) * (4 * (GF_LINE_WINDOW + GF_LINE_OUTPUTS) + GF_LINE_TAPS),
+                   .instructions = 300 + 10.0 * op->radius[axis],
+                   .arguments = &arguments });
+    }
+  gf_device_give_back (&gpu->device, arguments.halfway);
+}
+
+void
+gf_gpu_gaussian (GfDevice *device, const GfGaussianOp *op)
+{
+  GfGpu *gpu = (GfGpu *) device;
+  const gint64 pixels = (gint64) op->output.target.width * op->input.height;
+  const gboolean is_small = pixels < (gint64) LEAST_FUSED_PIXELS * gpu->card->n_multiprocessors;
+
+  if (MAX (op->radius[0], op->radius[1]) > (is_small ? ALWAYS_FUSED_RADIUS : MAX_FUSED_RADIUS))
+    launch_by_lines (gpu, op);
+  else
+    launch_fused (gpu, op);
 }
 
 /* The kernels are fastest down columns, so an intermediate plane is kept transposed for a pass

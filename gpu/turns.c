@@ -239,6 +239,13 @@ gf_gpu_limit_shared_memory (int bytes)
 }
 
 void
+gf_gpu_limit_multiprocessors (int count)
+{
+  if (await_start (NULL))
+    shared.card.n_multiprocessors = CLAMP (count, 1, shared.card.n_multiprocessors);
+}
+
+void
 gf_gpu_shorten_rest (GTimeSpan rest_time)
 {
   shared.rest_time = rest_time;

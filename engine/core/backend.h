@@ -60,7 +60,7 @@ typedef struct
 
 typedef struct GfAllocation GfAllocation;
 
-/* A back end puts this first in its own struct, zeroed but for the first four fields. */
+/* A back end puts this first in its own struct, zeroed but for the first five fields. */
 struct GfDevice
 {
   const GfBackend *backend;
@@ -68,10 +68,13 @@ struct GfDevice
   gsize memory_budget; /* the most that a job should plan to hold */
   /* For speed, a strip's width and height are not cut below this many margins. */
   int least_margins[2];
+  gboolean is_divisible; /* its threads can work apart, as in gf_device_divide () */
 
   int n_threads;
   GError *error;
   GfAllocation *allocations;
+  GfDevice *parts; /* once it has been divided */
+  gboolean is_part;
   gboolean (*progress) (double fraction, gpointer data);
   gpointer progress_data;
   double stage_start, stage_end;
@@ -114,4 +117,5 @@ gboolean gf_gpu_is_compiling (void);
 
 /* Before any job, tests can make a large card behave like a small one, and sleep sooner. */
 void gf_gpu_limit_shared_memory (int bytes);
+void gf_gpu_limit_multiprocessors (int count);
 void gf_gpu_shorten_rest (GTimeSpan rest_time);

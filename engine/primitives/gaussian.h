@@ -8,7 +8,7 @@
 
 enum
 {
-  GF_MAX_GAUSSIAN_RADIUS = 48,
+  GF_MAX_GAUSSIAN_RADIUS = 96,
   GF_MATRIX_GROUP = 4,
   GF_MATRIX_SHORT_BATCH = 5, /* for enlarging, which needs no more */
   GF_MATRIX_BATCH = 8,
@@ -42,7 +42,7 @@ typedef struct
  * are of one size across the pass, and the target may end within the last group. The batch must be
  * a multiple of GF_MATRIX_BATCH in a first pass, and GF_MATRIX_SHORT_BATCH in a last one. Planes
  * that are not intermediate are loaded and mixed as in GfGaussianOp. Intermediate ones have room to
- * be transposed, and a back end may keep them so if that suits the pass that reads them. */
+ * be transposed, and a back end may lay them out to suit the pass that reads them. */
 typedef struct
 {
   GfPlane input;

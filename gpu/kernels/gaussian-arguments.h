@@ -13,6 +13,12 @@ enum
   /* Above this radius the two buffers share their memory, to fit in the 48 KB of any card. */
   GF_GAUSSIAN_ROOMY_RADIUS = 24,
 
+  /* A block that blurs along one line makes this many outputs, from a window of this many inputs.
+   */
+  GF_LINE_OUTPUTS = 256,
+  GF_LINE_WINDOW = GF_LINE_OUTPUTS + 2 * GF_MAX_GAUSSIAN_RADIUS + 4,
+  GF_LINE_TAPS = 2 * GF_MAX_GAUSSIAN_RADIUS + 8, /* padded with zeros */
+
   GF_MATRIX_WARPS = 4,
   GF_MATRIX_TILE_PITCH = GF_MATRIX_WARPS * GF_MATRIX_GROUP + 1, /* in pixels of four floats */
 };
@@ -23,6 +29,13 @@ typedef struct
   int blocks_across;
   int block_height;
 } GfGaussianArguments;
+
+typedef struct
+{
+  GfGaussianOp op;
+  int blocks_across;
+  float *halfway; /* blurred along x: pixels of four floats, column by column */
+} GfGaussianLinesArguments;
 
 typedef struct
 {

@@ -7,38 +7,11 @@
  * one plane and filters down it, keeping the earlier rows in registers. Either way a thread makes
  * 16 outputs from what it reads, which leaves arithmetic, not shared memory, as the limit. */
 
-#include "gpu/kernels/gaussian-arguments.h"
-#include "gpu/kernels/pixels.cuh"
+#include "gpu/kernels/gaussian.cuh"
 
 constexpr int COLUMNS = GF_GAUSSIAN_COLUMNS;
 constexpr int ROWS = GF_GAUSSIAN_ROWS;
 constexpr int BLURRED_PITCH = GF_ODD_PITCH (COLUMNS);
-
-/* Planes hold the colours, then alpha. */
-GF_DEVICE void
-scatter (float *first, int plane_size, int channels, const GfPixel &pixel)
-{
-  first[0] = pixel.color[0];
-  if (channels > 1)
-    first[plane_size] = channels == 2 ? pixel.alpha : pixel.color[1];
-  if (channels > 2)
-    first[2 * plane_size] = pixel.color[2];
-  if (channels > 3)
-    first[3 * plane_size] = pixel.alpha;
-}
-
-GF_DEVICE GfPixel
-gather (const float *first, int plane_size, int channels)
-{
-  GfPixel pixel = { { first[0], 0.0f, 0.0f }, first[(channels - 1) * plane_size] };
-
-  if (channels > 2)
-    {
-      pixel.color[1] = first[plane_size];
-      pixel.color[2] = first[2 * plane_size];
-    }
-  return pixel;
-}
 
 template <int RADIUS, typename Sample> struct Gaussian
 {
@@ -71,7 +44,7 @@ template <int RADIUS, typename Sample> struct Gaussian
   load_band (const GfGaussianOp &op, const int (&columns)[LOADS], int top, float *band)
   {
     /* Grey has few warps, and room in its registers for more loads under way. */
-    constexpr int ROWS_AT_ONCE = CHANNELS == 1 ? 4 : LOADS > 3 ? 1 : 2;
+    constexpr int ROWS_AT_ONCE = CHANNELS == 1 ? 4 : LOADS > 4 ? 1 : 2;
     const GfPlane input = with_channels<CHANNELS> (op.input);
     const bool at_border = top < 0 || top + ROWS > op.input.height;
 
@@ -173,15 +146,7 @@ template <int RADIUS, typename Sample> struct Gaussian
                                 ROWS * BLURRED_PITCH, channels);
 
         if (op.edge == GF_EDGE_IGNORE)
-          {
-            const float inside_y =
-                gf_taps_inside (op.taps[1], op.radius[1], op.y + top + row, op.input.height);
-            const float scale = __fdividef (1.0f, inside_x * inside_y);
-
-            for (float &color : pixel.color)
-              color *= scale;
-            pixel.alpha *= scale;
-          }
+          pixel = renormalize (pixel, inside_x * taps_inside (op, 1, top + row));
         store_blurred<Sample> (op.output, x, top + row, pixel);
       }
   }
@@ -217,9 +182,7 @@ template <int RADIUS, typename Sample> struct Gaussian
     const int left = block_x * COLUMNS, x = left + (int) (threadIdx.x % COLUMNS);
     const int first = block_y * arguments.block_height;
     const int end = min (first + arguments.block_height, op.output.target.height);
-    const float inside_x = op.edge == GF_EDGE_IGNORE
-                               ? gf_taps_inside (op.taps[0], op.radius[0], op.x + x, op.input.width)
-                               : 1.0f;
+    const float inside_x = op.edge == GF_EDGE_IGNORE ? taps_inside (op, 0, x) : 1.0f;
     const bool plain =
         !op.output.target.dithered && op.output.amount == 1.0f && op.edge != GF_EDGE_IGNORE;
     float history[2 * RADIUS] = {};

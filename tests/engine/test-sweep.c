@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The Gaussian changes its method where its radius passes a multiple of 4, and at every sigma that
- * is a multiple of 4 from 8 up. A slider dragged across those points must show no jump. */
+/* The Gaussian changes its method where its radius passes a multiple of 4, and from 6 up at
+ * every sigma that is a multiple of 2 or 3. A slider dragged across those points must show no jump.
+ */
 
 #include <math.h>
 
@@ -73,11 +74,42 @@ test_small_sigmas (void)
 static void
 test_large_sigmas (void)
 {
-  for (int sigma = 8; sigma <= LARGEST_SIGMA; sigma += sigma < 128 ? 4 : 196)
+  for (int sigma = 6; sigma <= LARGEST_SIGMA; sigma += sigma < 128 ? 1 : 196)
     {
-      assert_worst_input (sigma - NUDGE, sigma % 8 == 0);
-      assert_worst_input (sigma, sigma % 8 != 0);
+      assert_worst_input (sigma - NUDGE, sigma % 2 == 0);
+      assert_worst_input (sigma, sigma % 2 != 0);
     }
+}
+
+/* The same along both axes at once, for each place between two nodes, where those are sparsest. */
+static void
+test_worst_pattern (void)
+{
+  GfSettings settings = gf_settings_default (&gf_gaussian_filter);
+
+  for (int sigma = 6; sigma <= 18; sigma += sigma < 12 ? 2 : 3)
+    for (int middle = 6 * sigma; middle < 6 * sigma + sigma / 2; middle++)
+      {
+        const int side = 2 * middle + 1;
+        g_autoptr (GfImage) input =
+            gf_test_image_new (gf_test_format (GF_SAMPLE_FLOAT, 1, GF_TONE_PLAIN), side, side);
+
+        gf_gaussian_settings (&settings)->sigma_x = gf_gaussian_settings (&settings)->sigma_y =
+            sigma;
+        gf_test_set (input, middle, middle, 0, 1);
+
+        g_autoptr (GfImage) response = gf_test_blur (&settings, input, NULL, NULL);
+
+        for (int y = 0; y < side; y++)
+          for (int x = 0; x < side; x++)
+            {
+              const double weight = exp (-pow (hypot (x - middle, y - middle) / sigma, 2) / 2)
+                                    / (2 * G_PI * sigma * sigma);
+
+              gf_test_set (input, x, y, 0, gf_test_get (response, x, y, 0) > weight ? 1 : -1);
+            }
+        gf_test_assert_blur (&settings, input, &(GfRect){ middle, middle, 1, 1 });
+      }
 }
 
 static void
@@ -85,7 +117,7 @@ test_no_jump (void)
 {
   g_autoptr (GRand) rand = g_rand_new_with_seed (1);
 
-  for (int sigma = 4; sigma < LARGEST_SIGMA; sigma += 4)
+  for (int sigma = 4; sigma < LARGEST_SIGMA; sigma += sigma < 128 ? 1 : 4)
     {
       const gboolean vertical = g_rand_boolean (rand);
       Line below = line_new (sigma - NUDGE, vertical), above = line_new (sigma + NUDGE, vertical);
@@ -134,5 +166,6 @@ main (int argc, char **argv)
   g_test_add_func ("/sweep/both-axes", test_both_axes);
   g_test_add_func ("/sweep/small-sigmas", test_small_sigmas);
   g_test_add_func ("/sweep/large-sigmas", test_large_sigmas);
+  g_test_add_func ("/sweep/worst-pattern", test_worst_pattern);
   return g_test_run ();
 }

@@ -21,7 +21,7 @@ gf_add_stand_in_test(trials-stand-in gf-test-trials --backend=gpu)
 # With no card at hand, the kernels' logic is still checked: at both ends of shared memory's range.
 gf_add_stand_in_test(harness-stand-in gf-harness --backend=gpu --cases=60)
 gf_add_stand_in_test(harness-stand-in-48k gf-harness
-                     --backend=gpu --cases=30 --seed=2 --shared-memory=49152)
+                     --backend=gpu --cases=30 --seed=2 --shared-memory=49152 --as-if-large)
 
 add_executable(gf-test-card test-card.c)
 target_link_libraries(gf-test-card PRIVATE gf-test-support gf-driver-headers)

@@ -6,19 +6,32 @@
  * cost at most eight times this, about half of the filter's tolerance. */
 #define TAIL_WEIGHT 2e-5
 
-/* With fewer nodes to a sigma, the spline's aliasing would show: as it is, and once magnified. */
-#define NODES_PER_SIGMA           4
+/* With fewer nodes to a sigma, the spline's aliasing would pass the cut tails as a source of error:
+ * as it is, where the far tails count, and once magnified. */
+#define NODES_PER_SIGMA           3
+#define NODES_PER_SIGMA_IN_TAILS  3.75
 #define NODES_PER_SIGMA_MAGNIFIED 8
+
+/* Close nodes are slow, so up to this spacing there may be as few as two to a sigma. An edge is
+ * then off by up to 2e-5, and the worst pattern by two thirds of the tolerance. */
+#define CHEAP_SPACING 4
+
+/* The sigmas from which nodes are faster than a convolution: as a rule, and where errors grow. */
+#define LEAST_NODE_SIGMA           6
+#define LEAST_NODE_SIGMA_MAGNIFIED 8
 
 /* Past this the nodes cost nothing anyway, and too few of them would leave a card idle. */
 #define MAX_SPACING 32
 
-/* A cubic B-spline spans two nodes each way. */
-#define SPLINE_REACH 2
+/* The spline is Blu, Thevenaz and Unser's cubic O-MOMS: a B-spline plus this much of its second
+ * derivative, which leaves a quarter of the aliasing. It spans two nodes each way. */
+#define SPLINE_CURVATURE (1.0 / 42)
+#define SPLINE_REACH     2
 
 /* What shrinking and enlarging add between them, in nodes. */
-#define SPLINE_VARIANCE        (2.0 / 3)
-#define SPLINE_FOURTH_CUMULANT (-1.0 / 15)
+#define SPLINE_VARIANCE        (2.0 / 3 + 4 * SPLINE_CURVATURE)
+#define SPLINE_FOURTH_CUMULANT (-1.0 / 15 - 24 * SPLINE_CURVATURE * SPLINE_CURVATURE)
+#define SPLINE_SIXTH_CUMULANT  (2.0 / 63 + 480 * pow (SPLINE_CURVATURE, 3))
 
 /* The distance, in sigmas, beyond which a Gaussian holds `weight`. */
 static double
@@ -40,7 +53,7 @@ plan_convolution (GfGaussianAxis *axis, double tail)
   };
   double taps[FAR + 1] = { 1 }, sum = 1, cut = 0;
 
-  for (int i = 1; i <= FAR; i++)
+  for (int i = 1; i <= MIN (FAR, 10 * axis->sigma + 1); i++)
     {
       taps[i] = exp (-0.5 * pow (i / axis->sigma, 2));
       sum += 2 * taps[i];
@@ -54,21 +67,32 @@ plan_convolution (GfGaussianAxis *axis, double tail)
   axis->margin = axis->radius;
 }
 
-GfGaussianAxis
-gf_gaussian_axis_new (double sigma, GfEdge edge, double gain, double tail_gain)
+static int
+choose_spacing (double sigma, double gain, double tail_gain)
 {
-  const double tail = TAIL_WEIGHT / MAX (tail_gain, 1);
-  GfGaussianAxis axis = { edge, CLAMP ((int) (sigma / NODES_PER_SIGMA), 1, MAX_SPACING), sigma };
+  if (sigma < (tail_gain > 1 ? LEAST_NODE_SIGMA_MAGNIFIED : LEAST_NODE_SIGMA))
+    return 1;
+  if (tail_gain > 1)
+    return CLAMP ((int) (sigma / (gain > 1 ? NODES_PER_SIGMA_MAGNIFIED : NODES_PER_SIGMA_IN_TAILS)),
+                  2, MAX_SPACING);
+  return CLAMP ((int) (sigma / NODES_PER_SIGMA), MIN ((int) (sigma / 2), CHEAP_SPACING),
+                MAX_SPACING);
+}
 
-  if (axis.spacing == 1)
+GfGaussianAxis
+gf_gaussian_axis_new (double sigma, GfEdge edge, double gain, double tail_gain, int cheap_radius)
+{
+  const double tail = TAIL_WEIGHT / MAX (tail_gain, 1), sigmas = tail_start (tail);
+  GfGaussianAxis axis = { edge, choose_spacing (sigma, gain, tail_gain), sigma };
+
+  if (axis.spacing == 1 || sigmas * sigma <= cheap_radius)
     {
+      axis.spacing = 1;
       plan_convolution (&axis, tail);
       return axis;
     }
-  if (gain > 1)
-    axis.spacing = CLAMP ((int) (sigma / NODES_PER_SIGMA_MAGNIFIED), 2, MAX_SPACING);
   axis.sigma = sqrt (pow (sigma / axis.spacing, 2) - SPLINE_VARIANCE);
-  axis.radius = (int) ceil (tail_start (tail) * axis.sigma);
+  axis.radius = (int) ceil (sigmas * axis.sigma);
   axis.margin = (axis.radius + 2 * SPLINE_REACH) * axis.spacing;
   return axis;
 }
@@ -100,7 +124,9 @@ spline (const GfGaussianAxis *axis, int node, int pixel)
 {
   const double x = fabs ((double) (pixel - (node - SPLINE_REACH) * axis->spacing) / axis->spacing);
 
-  return x < 1 ? 2.0 / 3 - x * x * (1 - x / 2) : (2 - x) * (2 - x) * (2 - x) / 6;
+  if (x < 1)
+    return 2.0 / 3 - x * x * (1 - x / 2) + SPLINE_CURVATURE * (3 * x - 2);
+  return (2 - x) * ((2 - x) * (2 - x) / 6 + SPLINE_CURVATURE);
 }
 
 static void
@@ -115,13 +141,15 @@ add_shrink_row (GfMatrixBuilder *builder, int node, gconstpointer data)
       gf_matrix_add (builder, CLAMP (pixel, 0, last), spline (axis, node, pixel) / axis->spacing);
 }
 
-/* Adds a Gaussian that peaks at a fractional node, reshaped to cancel the splines' kurtosis. */
+/* Adds a Gaussian that peaks at a fractional node, reshaped to cancel the splines' higher
+ * cumulants, by Edgeworth's series. */
 static void
 add_bell (GfMatrixBuilder *builder, const GfGaussianAxis *axis, double peak)
 {
   const int last_node = count_nodes (axis) - 1;
   const double precision = 1 / (axis->sigma * axis->sigma);
-  const double kurtosis = -SPLINE_FOURTH_CUMULANT / 24 * precision * precision;
+  const double fourth = -SPLINE_FOURTH_CUMULANT / 24 * precision * precision;
+  const double sixth = -SPLINE_SIXTH_CUMULANT / 720 * precision * precision * precision;
   int first = (int) ceil (peak - axis->radius), last = (int) floor (peak + axis->radius);
 
   if (axis->edge != GF_EDGE_CLAMP)
@@ -140,7 +168,9 @@ add_bell (GfMatrixBuilder *builder, const GfGaussianAxis *axis, double peak)
       const double square = (node - peak) * (node - peak) * precision;
 
       gf_matrix_add (builder, CLAMP (node, 0, last_node),
-                     value * (1 + kurtosis * ((square - 6) * square + 3)));
+                     value
+                         * (1 + fourth * ((square - 6) * square + 3)
+                            + sixth * (((square - 15) * square + 45) * square - 15)));
       value *= ratio;
       ratio *= ratio_factor;
     }

@@ -2,8 +2,8 @@
 
 /* The Gaussian along one axis.
  *
- * Below a sigma of 8 it is a plain convolution. From there on the line is shrunk onto nodes about
- * sigma/4 apart with a cubic B-spline, blurred there, and enlarged with the same spline, which
+ * Below a sigma of 6 it is a plain convolution. From there on the line is shrunk onto nodes about
+ * sigma/3 apart with a cubic spline, blurred there, and enlarged with the same spline, which
  * bounds the cost at any sigma and stays well within the tolerance. The nodes are anchored to the
  * image, so strips agree. Edge modes are folded into the matrices: nothing outside the image is
  * ever computed, however far the blur reaches. */
@@ -41,8 +41,10 @@ typedef struct
 } GfGaussianAxis;
 
 /* `gain` is the factor by which the amount will magnify any error, and `tail_gain` that for
- * the error of cutting the tails. */
-GfGaussianAxis gf_gaussian_axis_new (double sigma, GfEdge edge, double gain, double tail_gain);
+ * the error of cutting the tails. Any blur that reaches no further than `cheap_radius` is a plain
+ * convolution. */
+GfGaussianAxis gf_gaussian_axis_new (double sigma, GfEdge edge, double gain, double tail_gain,
+                                     int cheap_radius);
 
 /* Makes the steps for a span, unless it has them. Returns FALSE if there is no memory. */
 gboolean gf_gaussian_axis_prepare (GfGaussianAxis *axis, const GfSpan *span);

@@ -39,7 +39,7 @@ static const GfPreset presets[] = {
 
 static const char *const trials[] = {
   "sigma-x=0.7 sigma-y=0.7", "sigma-x=1.7 sigma-y=1.7", "sigma-x=3.5 sigma-y=3.5",
-  "sigma-x=5 sigma-y=5", "sigma-x=7.5 sigma-y=7.5", "sigma-x=9 sigma-y=9",
+  "sigma-x=5 sigma-y=5", "sigma-x=6 sigma-y=6 amount=-100", "sigma-x=9 sigma-y=9",
   "sigma-x=30 sigma-y=30", "sigma-x=400 sigma-y=400", "sigma-x=7.9 sigma-y=7.9 amount=-100",
 };
 

@@ -25,4 +25,7 @@ GF_DECLARE_FILTER (gaussian, GfGaussianSettings);
 extern const GfNeighborhood gf_gaussian_neighborhood;
 
 /* Whether a strip's target may be the part of its input that lies at the same place. */
-gboolean gf_gaussian_works_in_place (const GfSettings *settings);
+gboolean gf_gaussian_works_in_place (const GfSettings *settings, const GfStrip *strip);
+
+/* Before any job, tests can make small images go the way of large ones. */
+void gf_gaussian_treat_all_as_large (void);

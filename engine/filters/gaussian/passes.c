@@ -8,6 +8,9 @@
 
 #define CORE_SECONDS_PER_SAMPLE 4e-9
 
+/* A convolution up to this size is done sooner than matrices are made and six passes started. */
+static double cheap_pixels_times_radius = 512 * 512 * 48;
+
 /* Keeps its matrices from one strip to the next. */
 typedef struct
 {
@@ -29,8 +32,23 @@ inverse_middle_tap (double sigma)
   return MAX (sqrt (2 * G_PI) * sigma, 1);
 }
 
+void
+gf_gaussian_treat_all_as_large (void)
+{
+  cheap_pixels_times_radius = 0;
+}
+
+/* It goes by the image's size and not the strip's, so that strips agree. */
+static int
+find_cheap_radius (const GfStrip *strip)
+{
+  const double pixels = (double) strip->spans[0].image_size * strip->spans[1].image_size;
+
+  return (int) MIN (cheap_pixels_times_radius / pixels, GF_MAX_GAUSSIAN_RADIUS);
+}
+
 static Plan
-make_plan (const GfGaussianSettings *settings)
+make_plan (const GfGaussianSettings *settings, int cheap_radius)
 {
   const double amount = settings->amount / 100;
   /* Sharpening divides by the blurred alpha, which for a lone pixel is only the middle tap. */
@@ -39,17 +57,20 @@ make_plan (const GfGaussianSettings *settings)
   const double gain = amount < 0 ? -amount * lone_gain : 1;
   const double tail_gain = settings->long_tails ? MAX (gain, lone_gain) : gain;
 
-  return (Plan){ { gf_gaussian_axis_new (settings->sigma_x, settings->edge, gain, tail_gain),
-                   gf_gaussian_axis_new (settings->sigma_y, settings->edge, gain, tail_gain) },
-                 (float) amount };
+  return (Plan){
+    { gf_gaussian_axis_new (settings->sigma_x, settings->edge, gain, tail_gain, cheap_radius),
+      gf_gaussian_axis_new (settings->sigma_y, settings->edge, gain, tail_gain, cheap_radius) },
+    (float) amount
+  };
 }
 
 static Plan *
-get_plan (GfStep *step)
+get_plan (GfStep *step, const GfStrip *strip)
 {
   if (!step->state)
     {
-      const Plan plan = make_plan (gf_gaussian_settings (&step->settings));
+      const Plan plan =
+          make_plan (gf_gaussian_settings (&step->settings), find_cheap_radius (strip));
 
       step->state = g_memdup2 (&plan, sizeof plan);
     }
@@ -83,9 +104,9 @@ has_matrices (const Plan *plan)
 
 /* The first pass has then read all of the input before the last one writes. */
 gboolean
-gf_gaussian_works_in_place (const GfSettings *settings)
+gf_gaussian_works_in_place (const GfSettings *settings, const GfStrip *strip)
 {
-  const Plan plan = make_plan (gf_gaussian_settings (settings));
+  const Plan plan = make_plan (gf_gaussian_settings (settings), find_cheap_radius (strip));
 
   return has_matrices (&plan);
 }
@@ -94,7 +115,8 @@ static GfNeeds
 needs (const GfSettings *all)
 {
   const GfGaussianSettings *settings = gf_gaussian_settings (all);
-  const Plan plan = make_plan (settings);
+  /* Nodes need more than a convolution, so this is enough for an image of any size. */
+  const Plan plan = make_plan (settings, 0);
   const int spacing = plan.axes[outer_axis (&plan)].spacing;
 
   return (GfNeeds){ .margins = { plan.axes[0].margin, plan.axes[1].margin },
@@ -205,7 +227,7 @@ prepare_early (gpointer data)
 static void
 expect_strip (GfStep *step, const GfStrip *strip)
 {
-  Plan *plan = get_plan (step);
+  Plan *plan = get_plan (step, strip);
 
   g_clear_pointer (&plan->preparing, g_thread_join);
   plan->coming = *strip;
@@ -216,7 +238,7 @@ expect_strip (GfStep *step, const GfStrip *strip)
 static void
 filter_strip (GfDevice *device, GfStep *step, const GfStrip *strip)
 {
-  Plan *plan = get_plan (step);
+  Plan *plan = get_plan (step, strip);
   const GfRect area = gf_strip_output_area (strip);
   const GfOutput result = { strip->target, gf_plane_crop (&strip->input, &area), plan->amount };
   GError *error = NULL;

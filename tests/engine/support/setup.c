@@ -17,6 +17,7 @@ enum
 static GfBackendChoice backend = GF_BACKEND_CPU;
 static char *cpu_path;
 static int shared_memory;
+static gboolean as_if_large;
 
 static gboolean
 parse_backend (const char *option, const char *value, G_GNUC_UNUSED gpointer data, GError **error)
@@ -73,6 +74,8 @@ gf_test_init (int *argc, char ***argv, const GOptionEntry *options)
                                     "In place of the fastest", "portable|avx2|avx512" },
                                   { "shared-memory", 0, 0, G_OPTION_ARG_INT, &shared_memory,
                                     "Use no more for a block, as on a smaller card", "BYTES" },
+                                  { "as-if-large", 0, 0, G_OPTION_ARG_NONE, &as_if_large,
+                                    "Send small images the way of large ones", NULL },
                                   { NULL } };
   g_autoptr (GOptionContext) context = g_option_context_new ("[GTEST-OPTION...]");
   g_autoptr (GError) error = NULL;
@@ -92,6 +95,10 @@ gf_test_init (int *argc, char ***argv, const GOptionEntry *options)
     require_card (insist);
   if (shared_memory)
     gf_gpu_limit_shared_memory (shared_memory);
+  if (as_if_large)
+    gf_gaussian_treat_all_as_large ();
+  if (as_if_large && backend == GF_BACKEND_GPU)
+    gf_gpu_limit_multiprocessors (1);
   if (cpu_path)
     require_cpu_path ();
 }
@@ -106,7 +113,8 @@ char *
 gf_test_command (void)
 {
   return g_strconcat (g_get_prgname (), " --backend=", backend == GF_BACKEND_GPU ? "gpu" : "cpu",
-                      cpu_path ? " --cpu-path=" : NULL, cpu_path, NULL);
+                      as_if_large ? " --as-if-large" : "", cpu_path ? " --cpu-path=" : NULL,
+                      cpu_path, NULL);
 }
 
 GfSettings

@@ -7,9 +7,9 @@
 #include "engine/core/apply.h"
 #include "tests/engine/support/filters.h"
 
-/* Replaces g_test_init (). Reads --backend=cpu|gpu, --cpu-path and the program's own `options`,
- * which may be NULL. If the GPU is asked for and there is none, it exits: as skipped, or as failed
- * under GPU_FILTERS_BACKEND=gpu. */
+/* Replaces g_test_init (). Reads --backend=cpu|gpu, --cpu-path, --as-if-large and the program's own
+ * `options`, which may be NULL. If the GPU is asked for and there is none, it exits: as skipped, or
+ * as failed under GPU_FILTERS_BACKEND=gpu. */
 void gf_test_init (int *argc, char ***argv, const GOptionEntry *options);
 
 /* A run on the chosen back end alone, with no fallback. */
