@@ -46,6 +46,8 @@ gf_try_alloc (gsize size, GError **error)
 
   if (!memory)
     gf_set_memory_error (error, size);
+  else
+    gf_memory_prefer_huge_pages (memory, size);
   return memory;
 }
 

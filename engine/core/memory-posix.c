@@ -1,8 +1,13 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
+#define _DEFAULT_SOURCE /* NOLINT: for madvise */
+
 #include "engine/core/memory.h"
 
 #include <string.h>
+#include <sys/mman.h>
+
+#define HUGE_PAGE ((gsize) 2 << 20)
 
 /* The number that follows `label` in a file of the kernel's, or `otherwise`. */
 static guint64
@@ -30,4 +35,13 @@ gf_memory_available (void)
   const guint64 container_limit = read_number ("/sys/fs/cgroup/memory.max", "", G_MAXSIZE);
 
   return kib >= unknown_kib ? G_MAXSIZE : MIN (kib << 10, container_limit);
+}
+
+void
+gf_memory_prefer_huge_pages (gpointer memory, gsize size)
+{
+  const gsize skipped = -(guintptr) memory % HUGE_PAGE;
+
+  if (size >= skipped + HUGE_PAGE)
+    madvise ((guint8 *) memory + skipped, (size - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
 }

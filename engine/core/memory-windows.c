@@ -12,3 +12,9 @@ gf_memory_available (void)
   /* Despite its name, this is all that can still be committed, in memory and on disk. */
   return GlobalMemoryStatusEx (&status) ? status.ullAvailPageFile : G_MAXSIZE;
 }
+
+/* Large pages need a privilege that users lack. */
+void
+gf_memory_prefer_huge_pages (G_GNUC_UNUSED gpointer memory, G_GNUC_UNUSED gsize size)
+{
+}
