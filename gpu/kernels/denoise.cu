@@ -179,7 +179,8 @@ load_search_tiles (const GfAverageSimilarOp &op, GfSearchTile *tiles, int left, 
   __syncthreads ();
 }
 
-/* A thread makes a short column, whose patches overlap, and keeps those in registers. */
+/* A thread makes a short column, whose patches overlap, and keeps those in registers. So it
+ * does with the patches that they are held against, which slide along a row of the disc. */
 template <int COUNT>
 GF_DEVICE void
 average_tile (const GfAverageSimilarArguments &arguments, int block_x, int block_y)
@@ -211,35 +212,51 @@ average_tile (const GfAverageSimilarArguments &arguments, int block_x, int block
   for (int i = 0; i < GF_SEARCH_ROWS; i++)
     factors[i] = gf_at_brightness (&op.by_brightness, pilot_at (0, i));
 
+#pragma unroll 1
   for (int dy = -GF_SEARCH_RADIUS; dy <= GF_SEARCH_RADIUS; dy++)
-    for (int half_width = gf_search_half_width (dy), dx = -half_width; dx <= half_width; dx++)
-      {
-        float squared[GF_SEARCH_ROWS + 2] = {};
+    {
+      const int half_width = gf_search_half_width (dy);
+      float other[COUNT][GF_SEARCH_ROWS + 2][3];
 
-#pragma unroll
+      for (int c = 0; c < COUNT; c++)
         for (int i = 0; i < GF_SEARCH_ROWS + 2; i++)
-          for (int c = 0; c < COUNT; c++)
-            for (int j = 0; j < 3; j++)
-              {
-                const float difference = guide_at (c, dx + j, dy + i) - own[c][i][j];
-
-                squared[i] = fmaf (difference, difference, squared[i]);
-              }
+          for (int j = 1; j < 3; j++)
+            other[c][i][j] = guide_at (c, j - 1 - half_width, dy + i);
 #pragma unroll
-        for (int i = 0; i < GF_SEARCH_ROWS; i++)
-          {
-            const float distance = squared[i] + squared[i + 1] + squared[i + 2];
-            const float weight =
-                fast_exp2 (fmaf (-factors[i], distance, gf_search_exponent (dx, dy)));
+      for (int step = 0; step <= 2 * GF_SEARCH_RADIUS; step++)
+        {
+          const int dx = step - half_width;
+          float squared[GF_SEARCH_ROWS + 2] = {};
 
-            totals[i] += weight;
+          if (dx > half_width)
+            break;
+#pragma unroll
+          for (int i = 0; i < GF_SEARCH_ROWS + 2; i++)
             for (int c = 0; c < COUNT; c++)
-              sums[c][i] = fmaf (
-                  weight,
-                  tiles[c].values[row + GF_SEARCH_REACH + dy + i][column + GF_SEARCH_REACH + dx],
-                  sums[c][i]);
-          }
-      }
+              for (int j = 0; j < 3; j++)
+                {
+                  other[c][i][j] = j < 2 ? other[c][i][j + 1] : guide_at (c, dx + j, dy + i);
+
+                  const float difference = other[c][i][j] - own[c][i][j];
+
+                  squared[i] = fmaf (difference, difference, squared[i]);
+                }
+#pragma unroll
+          for (int i = 0; i < GF_SEARCH_ROWS; i++)
+            {
+              const float distance = squared[i] + squared[i + 1] + squared[i + 2];
+              const float weight =
+                  fast_exp2 (fmaf (-factors[i], distance, gf_search_exponent (dx, dy)));
+
+              totals[i] += weight;
+              for (int c = 0; c < COUNT; c++)
+                sums[c][i] = fmaf (
+                    weight,
+                    tiles[c].values[row + GF_SEARCH_REACH + dy + i][column + GF_SEARCH_REACH + dx],
+                    sums[c][i]);
+            }
+        }
+    }
 
 #pragma unroll
   for (int i = 0; i < GF_SEARCH_ROWS; i++)
