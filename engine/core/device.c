@@ -7,6 +7,9 @@
 /* Rows start on a boundary that suits the widest loads of either back end. */
 #define ROW_ALIGNMENT 64
 
+/* Each part of a divided device holds memory that no budget counts. */
+#define MOST_PARTS 16
+
 struct GfAllocation
 {
   gpointer memory;
@@ -50,8 +53,47 @@ gf_device_finish (GfDevice *device)
   return !device->error;
 }
 
+typedef struct
+{
+  GfDevice *whole;
+  GfPieceFunc work;
+  gpointer data;
+} Division;
+
+static gboolean
+do_piece (int index, int worker, gpointer data)
+{
+  const Division *division = data;
+  GfDevice *own = &division->whole->parts[worker];
+
+  division->work (own, index, division->data);
+  return !own->error && (worker != 0 || gf_device_report (division->whole, 0));
+}
+
 void
-gf_device_trim (GfDevice *device)
+gf_device_divide (GfDevice *device, int count, GfPieceFunc work, gpointer data)
+{
+  if (device->error)
+    return;
+  if (!device->parts)
+    {
+      device->parts = g_new (GfDevice, MOST_PARTS);
+      for (int i = 0; i < MOST_PARTS; i++)
+        device->parts[i] =
+            (GfDevice){ .backend = device->backend, .n_threads = 1, .is_part = TRUE };
+    }
+  gf_parallel_for (MIN (device->n_threads, MOST_PARTS), count, do_piece,
+                   &(Division){ device, work, data });
+  for (GfDevice *part = device->parts; part < device->parts + MOST_PARTS; part++)
+    {
+      if (part->error)
+        gf_device_fail (device, g_steal_pointer (&part->error));
+      gf_device_give_back_all (part);
+    }
+}
+
+static void
+release_idle (GfDevice *device)
 {
   for (GfAllocation **link = &device->allocations; *link;)
     {
@@ -66,6 +108,15 @@ gf_device_trim (GfDevice *device)
           g_free (allocation);
         }
     }
+}
+
+void
+gf_device_trim (GfDevice *device)
+{
+  release_idle (device);
+  for (int i = 0; device->parts && i < MOST_PARTS; i++)
+    release_idle (&device->parts[i]);
+  g_clear_pointer (&device->parts, g_free);
 }
 
 gsize
@@ -100,8 +151,12 @@ gf_device_take (GfDevice *device, gsize size)
 
   if (!allocation)
     {
-      /* What is idle is too small for this job, and would only add to its peak. */
-      gf_device_trim (device);
+      /* What is idle is too small for this job, and would only add to its peak. But parts that
+       * keep returning memory to the system hold each other up, so theirs only grows. */
+      if (device->is_part)
+        size = (gsize) 1 << g_bit_storage (size);
+      else
+        release_idle (device);
 
       const GfAllocation fresh = { .memory = device->backend->allocate (device, MAX (size, 1)),
                                    .size = MAX (size, 1),

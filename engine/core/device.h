@@ -33,6 +33,11 @@ gboolean gf_device_stage (GfDevice *device, double start, double end);
 /* Waits until every download has arrived. Returns FALSE if the device has failed. */
 gboolean gf_device_finish (GfDevice *device);
 
+/* For pieces of work too small to share between threads: calls `work` for each index, side by side,
+ * with a device of one thread and memory of its own. The device must be divisible. */
+typedef void (*GfPieceFunc) (GfDevice *own, int index, gpointer data);
+void gf_device_divide (GfDevice *device, int count, GfPieceFunc work, gpointer data);
+
 void gf_device_give_back_all (GfDevice *device);
 
 /* A plane with undefined pixels and no curve. Give back its pixels when done. */

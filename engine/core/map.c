@@ -9,6 +9,8 @@
 /* About how many of the source's pixels are held at a time. */
 #define BAND_PIXELS (1 << 20)
 
+#define ROWS_PER_TASK 8
+
 const GfParam *
 gf_filter_find_map (const GfFilter *filter)
 {
@@ -67,10 +69,9 @@ grey_at (GfSample sample, int channels, gconstpointer row, int x)
   return (guint16) (CLAMP (grey, 0.0f, 1.0f) * GF_MAP_WHITE + 0.5f);
 }
 
-static gboolean
-make_row_grey (int y, G_GNUC_UNUSED int worker, gpointer data)
+static void
+make_row_grey (const Band *band, int y)
 {
-  const Band *band = data;
   const GfFormat format = band->stored.format;
   const guint8 *from = gf_image_row (&band->stored, y);
   guint16 *to = gf_image_row (&band->grey, y);
@@ -84,6 +85,15 @@ make_row_grey (int y, G_GNUC_UNUSED int worker, gpointer data)
   else
     for (int x = 0; x < width; x++)
       to[x] = grey_at (format.sample, format.channels, from, x) ^ flip;
+}
+
+static gboolean
+make_rows_grey (int task, G_GNUC_UNUSED int worker, gpointer data)
+{
+  const Band *band = data;
+
+  for (int y = task * ROWS_PER_TASK; y < MIN ((task + 1) * ROWS_PER_TASK, band->grey.height); y++)
+    make_row_grey (band, y);
   return TRUE;
 }
 
@@ -155,7 +165,8 @@ read_band (const GfMap *map, const GfImage *part)
                 .stretched = *part };
 
   source->read (source->data, &area, band.stored.pixels, band.stored.stride);
-  gf_parallel_for (map->n_threads, area.height, make_row_grey, &band);
+  gf_parallel_for (map->n_threads, gf_divide_up (area.height, ROWS_PER_TASK), make_rows_grey,
+                   &band);
   if (stretches)
     {
       gf_parallel_for (map->n_threads, part->height, stretch_row, &band);

@@ -133,6 +133,12 @@ wait_for_helpers (Loop *loop)
 void
 gf_parallel_for (int n_threads, int count, GfParallelFunc func, gpointer data)
 {
+  if (MIN (n_threads, count) <= 1)
+    {
+      work (&(Loop){ .func = func, .data = data, .count = count }, 0);
+      return;
+    }
+
   Loop *loop = g_atomic_rc_box_new0 (Loop);
 
   loop->func = func;

@@ -19,7 +19,7 @@
 #define SCRATCH_FLOATS 4
 
 /* Beyond this, wide margins are read again rather than held. */
-#define MOST_BYTES ((gsize) 448 << 20)
+#define MOST_BYTES ((gsize) 416 << 20)
 
 /* A pixel counts fully in a level from this share of the level's variance on, and not at all below
  * a half. Closer to 1, the blur would lean to one side wherever the map slopes. */
@@ -27,6 +27,9 @@
 
 /* Making a large Gaussian's matrices costs several times as much as its launches. */
 #define MATRIX_OVERHEAD 4
+
+/* With no more pixels than this in its window, an area is left to one thread. */
+#define SMALL_AREA_PIXELS 160000
 
 /* One strip's work, which goes a stretch at a time. */
 typedef struct
@@ -36,7 +39,6 @@ typedef struct
   const GfStrip *whole;
   GfMap reader;
   GfMapSurvey survey;
-  GfMapColumns columns;
   int n_levels;
 
   /* Of the whole window's size. */
@@ -47,14 +49,14 @@ typedef struct
 
   GfStrip strip;  /* the present stretch */
   GfPlane so_far; /* its output: the picture, or the canvas once a level is on that */
+  GArray *small_areas;
 } Work;
 
-/* The pixels that a box must save to be worth its launches: the more, the larger the pieces that
- * the device likes. */
+/* The pixels that a box must save to be worth starting. */
 static double
 box_overhead (const GfDevice *device)
 {
-  return (double) device->strip_budget * device->least_margins[0] / 8192;
+  return device->is_divisible ? 1 << 9 : 1 << 19;
 }
 
 static int
@@ -81,6 +83,14 @@ level_settings (double sigma, int level)
   return settings;
 }
 
+static int
+level_margin (const Work *work, int level)
+{
+  const GfSettings gaussian = level_settings (work->settings->sigma, level);
+
+  return gf_settings_needs (&gaussian).margins[0];
+}
+
 static GfNeeds
 needs (const GfSettings *all)
 {
@@ -101,7 +111,6 @@ read_map (gpointer data, const GfRect *area, guint8 *pixels, gsize stride)
   Work *work = data;
 
   gf_map_read (&work->reader, area, pixels, stride);
-  gf_map_columns_add (&work->columns, area, pixels, stride, work->reader.n_threads);
   gf_map_survey_add (&work->survey, area, pixels, stride, work->reader.n_threads);
 }
 
@@ -133,16 +142,16 @@ crop (const GfPlane *plane, GfRect place, GfRect part)
 static GfPlane
 blur (const Work *work, GfStep *gaussian, GfStrip part, GfPlane plane, GfPlane *spare)
 {
-  const GfRect area = gf_strip_output_area (&part), whole = output_of (work->whole);
+  const GfRect area = gf_strip_output_area (&part);
 
   part.input = plane;
-  if (gf_gaussian_works_in_place (&gaussian->settings))
+  if (gf_gaussian_works_in_place (&gaussian->settings, &part))
     part.target = gf_plane_crop (&plane, &area);
   else
     {
       if (!spare->pixels)
-        *spare =
-            gf_plane_new (work->device, GF_SAMPLE_FLOAT, plane.channels, whole.width, whole.height);
+        *spare = gf_plane_new (work->device, GF_SAMPLE_FLOAT, plane.channels, work->layer.width,
+                               work->layer.height);
       part.target = gf_plane_reshape (spare, area.width, area.height);
     }
   gf_step_run (work->device, gaussian, &part);
@@ -154,7 +163,7 @@ static void
 add_level (Work *work, int level, GfStep *gaussian, GfRect box, GfBlendLayerOp blend)
 {
   const GfStrip *strip = &work->strip;
-  const int margin = gf_settings_needs (&gaussian->settings).margins[0];
+  const int margin = level_margin (work, level);
   const double progress = (strip->progress_end - strip->progress_start) / work->n_levels;
   const GfStrip part = {
     .spans = { gf_span_new (strip->spans[0].image_size, box.x, box.width, margin, GF_EDGE_CLAMP),
@@ -196,32 +205,106 @@ start_canvas (Work *work)
   GF_DEVICE_CALL (work->device, convert, &(GfConvertOp){ picture, work->so_far });
 }
 
-/* A level after the first shows only in the greys between those of its neighbours. */
 static void
-add_level_where_seen (Work *work, int level)
+take_layer (Work *work, int width, int height)
 {
-  g_auto (GfStep) gaussian = { level_settings (work->settings->sigma, level) };
-  const GfRect output = output_of (&work->strip);
+  const int channels = work->whole->input.channels;
+
+  work->layer =
+      gf_plane_new (work->device, GF_SAMPLE_FLOAT, gf_color_count (channels) + 1, width, height);
+  if (gf_has_alpha (channels))
+    work->weights = gf_plane_new (work->device, GF_SAMPLE_FLOAT, 1, width, height);
+}
+
+static void
+give_back_layers (const Work *work)
+{
+  gf_device_give_back (work->device, work->layer.pixels);
+  gf_device_give_back (work->device, work->weights.pixels);
+  gf_device_give_back (work->device, work->blurred.pixels);
+  gf_device_give_back (work->device, work->blurred_weights.pixels);
+}
+
+/* Boxes within `area` around the greys where any of the levels from `first` to `last` shows, which
+ * are those between their neighbours'. `first` is not 0. */
+static GArray *
+find_boxes (const Work *work, GfRect area, int first, int last)
+{
+  const GfSettings gaussian = level_settings (work->settings->sigma, first);
   const GfGreyRange greys = {
-    .least = (guint16) floorf (GF_MAP_WHITE * sqrtf (level_variance (work, level + 1))),
-    .most = (guint16) ceilf (GF_MAP_WHITE * sqrtf (level_variance (work, level - 1)))
+    .least = (guint16) floorf (GF_MAP_WHITE * sqrtf (level_variance (work, last + 1))),
+    .most = (guint16) ceilf (GF_MAP_WHITE * sqrtf (level_variance (work, first - 1)))
   };
-  const double overhead = box_overhead (work->device)
-                          * (gf_gaussian_works_in_place (&gaussian.settings) ? MATRIX_OVERHEAD : 1);
-  g_autoptr (GArray) boxes =
-      gf_map_survey_find_boxes (&work->survey, output.x, output.width, greys,
-                                gf_settings_needs (&gaussian.settings).margins[0], overhead);
+  const double overhead =
+      box_overhead (work->device)
+      * (gf_gaussian_works_in_place (&gaussian, &work->strip) ? MATRIX_OVERHEAD : 1);
 
-  if (boxes->len > 0 && work->so_far.pixels != work->canvas.pixels)
-    start_canvas (work);
-  for (guint i = 0; i < boxes->len; i++)
+  return gf_map_survey_find_boxes (&work->survey, &area, greys, level_margin (work, first),
+                                   overhead);
+}
+
+/* All but level 0, each where it shows. */
+static void
+add_sharper_levels (Work *work, GfRect area)
+{
+  for (int level = work->n_levels - 1; level > 0; level--)
     {
-      const GfRect box = g_array_index (boxes, GfRect, i);
-      const GfPlane canvas = crop (&work->so_far, output, box);
+      g_auto (GfStep) gaussian = { level_settings (work->settings->sigma, level) };
+      g_autoptr (GArray) boxes = find_boxes (work, area, level, level);
 
-      add_level (work, level, &gaussian, box,
-                 (GfBlendLayerOp){ .below = canvas, .target = canvas });
+      for (guint i = 0; i < boxes->len; i++)
+        {
+          const GfRect box = g_array_index (boxes, GfRect, i);
+          const GfPlane canvas = crop (&work->so_far, output_of (&work->strip), box);
+
+          add_level (work, level, &gaussian, box,
+                     (GfBlendLayerOp){ .below = canvas, .target = canvas });
+        }
     }
+}
+
+static void
+add_to_small_area (GfDevice *own, int index, gpointer data)
+{
+  Work work = *(const Work *) data;
+  const GfRect area = g_array_index (work.small_areas, GfRect, index);
+  const int margin = level_margin (&work, 1);
+
+  work.device = own;
+  work.blurred.pixels = work.blurred_weights.pixels = NULL;
+  take_layer (&work, area.width + 2 * margin, area.height + 2 * margin);
+  add_sharper_levels (&work, area);
+  give_back_layers (&work);
+}
+
+/* Along a selection's soft edge there are many small areas, and the CPU takes them side by side. */
+static void
+paint_greys (Work *work)
+{
+  const GfRect output = output_of (&work->strip);
+  const double margin = level_margin (work, 1);
+  g_autoptr (GArray) areas = find_boxes (work, output, 1, work->n_levels - 1);
+  g_autoptr (GArray) small = g_array_new (FALSE, FALSE, sizeof (GfRect));
+
+  if (areas->len == 0)
+    return;
+  start_canvas (work);
+  if (!work->device->is_divisible)
+    {
+      add_sharper_levels (work, output);
+      return;
+    }
+  for (guint i = 0; i < areas->len; i++)
+    {
+      const GfRect area = g_array_index (areas, GfRect, i);
+
+      if ((area.width + 2 * margin) * (area.height + 2 * margin) <= SMALL_AREA_PIXELS)
+        g_array_append_val (small, area);
+      else
+        add_sharper_levels (work, area);
+    }
+  work->small_areas = small;
+  gf_device_divide (work->device, (int) small->len, add_to_small_area, work);
 }
 
 static GfStrip
@@ -260,8 +343,8 @@ filter_stretch (Work *work, GfStretchKind kind, GfStep *widest)
   else
     {
       work->so_far = picture;
-      for (int level = work->n_levels - 1; level > 0; level--)
-        add_level_where_seen (work, level);
+      if (work->n_levels > 1)
+        paint_greys (work);
       blend.below = work->so_far;
       add_level (work, 0, widest, output_of (strip), blend);
     }
@@ -271,12 +354,12 @@ static void
 filter_stretches (Work *work, GfStep *widest)
 {
   const GfRect output = output_of (work->whole);
-  const int margin = gf_settings_needs (&widest->settings).margins[0];
+  const int margin = level_margin (work, 0);
   const double overhead = MATRIX_OVERHEAD * box_overhead (work->device);
   g_autoptr (GArray) stretches =
-      gf_map_columns_cut (&work->columns, output.x, output.width, margin, GF_SURVEY_CELL,
-                          work->device->least_margins[0] / 2 * margin
-                              + (int) MIN (overhead / output.height, output.width));
+      gf_stretches_find (&work->survey, &output, margin,
+                         work->device->least_margins[0] / 2 * margin
+                             + (int) MIN (overhead / output.height, output.width));
 
   for (guint i = 0; i < stretches->len; i++)
     {
@@ -318,8 +401,7 @@ static void
 filter_strip (GfDevice *device, GfStep *step, const GfStrip *strip)
 {
   const GfBackgroundBlurSettings *settings = gf_background_blur_settings (&step->settings);
-  const GfRect window = window_of (strip), output = output_of (strip);
-  const int channels = strip->input.channels;
+  const GfRect window = window_of (strip);
   Work work = { .device = device,
                 .settings = settings,
                 .whole = strip,
@@ -328,26 +410,19 @@ filter_strip (GfDevice *device, GfStep *step, const GfStrip *strip)
                             .height = strip->spans[1].image_size,
                             .inverted = settings->invert,
                             .n_threads = device->n_threads },
-                .survey = gf_map_survey_new (&output),
-                .columns = gf_map_columns_new (window.x, window.width),
+                .survey = gf_map_survey_new (&window),
                 .n_levels = count_levels (settings->sigma) };
 
-  work.layer = gf_plane_new (device, GF_SAMPLE_FLOAT, gf_color_count (channels) + 1, window.width,
-                             window.height);
-  if (gf_has_alpha (channels))
-    work.weights = gf_plane_new (device, GF_SAMPLE_FLOAT, 1, window.width, window.height);
+  take_layer (&work, window.width, window.height);
   work.map = gf_plane_new (device, GF_SAMPLE_U16, 1, window.width, window.height);
   GF_DEVICE_CALL (device, upload, &work.map, window.x, window.y, read_map, &work);
 
   filter_stretches (&work, get_widest (step));
 
-  const GfPlane *taken[] = { &work.map,     &work.layer,           &work.weights,
-                             &work.blurred, &work.blurred_weights, &work.canvas };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (taken); i++)
-    gf_device_give_back (device, taken[i]->pixels);
+  give_back_layers (&work);
+  gf_device_give_back (device, work.map.pixels);
+  gf_device_give_back (device, work.canvas.pixels);
   g_free (work.survey.cells);
-  gf_map_columns_clear (&work.columns);
 }
 
 const GfNeighborhood gf_background_blur_neighborhood = {

@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "engine/core/map.h"
+#include "engine/filters/background-blur/survey.h"
 
 typedef enum
 {
@@ -20,21 +20,7 @@ typedef struct
   int x, width;
 } GfStretch;
 
-/* For each column, the bits that are set in all of its values, and in any. */
-typedef struct
-{
-  int x, width;
-  guint16 *all, *any;
-} GfMapColumns;
-
-GfMapColumns gf_map_columns_new (int x, int width);
-void gf_map_columns_clear (GfMapColumns *columns);
-
-/* Takes note of what gf_map_read () gave for `part`. */
-void gf_map_columns_add (GfMapColumns *columns, const GfRect *part, const guint8 *pixels,
-                         gsize stride, int n_threads);
-
-/* Cuts `width` columns from `x` on into GfStretches, at multiples of `step` from there. A black or
- * white one that would be narrower than `least_width`, and not the only one, counts as mixed. */
-GArray *gf_map_columns_cut (const GfMapColumns *columns, int x, int width, int margin, int step,
-                            int least_width);
+/* Cuts `area` into GfStretches. A black or white one that would be narrower than `least_width`, and
+ * not the only one, counts as mixed. */
+GArray *gf_stretches_find (const GfMapSurvey *survey, const GfRect *area, int margin,
+                           int least_width);

@@ -4,7 +4,9 @@
 
 #include "engine/core/parallel.h"
 
-static const GfGreyRange no_greys = { GF_MAP_WHITE, 0 };
+static const GfMapCell unseen = { .greys = { GF_MAP_WHITE, 0 },
+                                  .is_black = true,
+                                  .is_white = true };
 
 GfMapSurvey
 gf_map_survey_new (const GfRect *area)
@@ -13,9 +15,9 @@ gf_map_survey_new (const GfRect *area)
                          gf_divide_up (area->height, GF_SURVEY_CELL) };
   const gsize n_cells = (gsize) survey.columns * survey.rows;
 
-  survey.cells = g_new (GfGreyRange, n_cells);
+  survey.cells = g_new (GfMapCell, n_cells);
   for (gsize i = 0; i < n_cells; i++)
-    survey.cells[i] = no_greys;
+    survey.cells[i] = unseen;
   return survey;
 }
 
@@ -33,10 +35,26 @@ widen_range (GfGreyRange *range, const guint16 *values, int count)
   *range = (GfGreyRange){ below_least + 1, above_most - 1 };
 }
 
+static inline void
+add_to_cell (GfMapCell *cell, const guint16 *values, int count)
+{
+  guint16 all = GF_MAP_WHITE, any = 0;
+
+  for (int i = 0; i < count; i++)
+    {
+      all &= values[i];
+      any |= values[i];
+    }
+  cell->is_black &= any == 0;
+  cell->is_white &= all == GF_MAP_WHITE;
+  if (any != 0 && all != GF_MAP_WHITE)
+    widen_range (&cell->greys, values, count);
+}
+
 typedef struct
 {
   GfMapSurvey *survey;
-  const guint8 *pixels; /* from the survey's left */
+  const guint8 *pixels;
   gsize stride;
   int top, bottom; /* of the pixels, in the survey */
 } Rows;
@@ -46,18 +64,18 @@ add_row_of_cells (int index, G_GNUC_UNUSED int worker, gpointer data)
 {
   const Rows *rows = data;
   const GfMapSurvey *survey = rows->survey;
-  const int row = MAX (rows->top, 0) / GF_SURVEY_CELL + index;
+  const int row = rows->top / GF_SURVEY_CELL + index, width = survey->area.width;
   const int end = MIN ((row + 1) * GF_SURVEY_CELL, rows->bottom);
 
   for (int y = MAX (row * GF_SURVEY_CELL, rows->top); y < end; y++)
     {
       const guint16 *values = (const guint16 *) (rows->pixels + (y - rows->top) * rows->stride);
-      GfGreyRange *cell = survey->cells + (gsize) row * survey->columns;
+      GfMapCell *cell = survey->cells + (gsize) row * survey->columns;
       int x = 0;
 
-      for (; x + GF_SURVEY_CELL < survey->area.width; x += GF_SURVEY_CELL)
-        widen_range (cell++, values + x, GF_SURVEY_CELL);
-      widen_range (cell, values + x, survey->area.width - x);
+      for (; x + GF_SURVEY_CELL < width; x += GF_SURVEY_CELL)
+        add_to_cell (cell++, values + x, GF_SURVEY_CELL);
+      add_to_cell (cell, values + x, width - x);
     }
   return TRUE;
 }
@@ -67,18 +85,57 @@ gf_map_survey_add (GfMapSurvey *survey, const GfRect *part, const guint8 *pixels
                    int n_threads)
 {
   const int top = part->y - survey->area.y;
-  Rows rows = { survey, pixels + (survey->area.x - part->x) * sizeof (guint16), stride, top,
-                MIN (top + part->height, survey->area.height) };
+  Rows rows = { survey, pixels, stride, top, top + part->height };
 
-  if (rows.bottom > MAX (top, 0))
-    gf_parallel_for (n_threads,
-                     gf_divide_up (rows.bottom, GF_SURVEY_CELL) - MAX (top, 0) / GF_SURVEY_CELL,
-                     add_row_of_cells, &rows);
+  gf_parallel_for (n_threads, gf_divide_up (rows.bottom, GF_SURVEY_CELL) - top / GF_SURVEY_CELL,
+                   add_row_of_cells, &rows);
+}
+
+static GfRect
+intersect (GfRect a, GfRect b)
+{
+  const int x = MAX (a.x, b.x), y = MAX (a.y, b.y);
+
+  return (GfRect){ x, y, MIN (a.x + a.width, b.x + b.width) - x,
+                   MIN (a.y + a.height, b.y + b.height) - y };
+}
+
+static GfRect
+find_cells (const GfMapSurvey *survey, const GfRect *area)
+{
+  const GfRect inside = intersect (*area, survey->area);
+  const int x = inside.x - survey->area.x, y = inside.y - survey->area.y;
+  const int column = x / GF_SURVEY_CELL, row = y / GF_SURVEY_CELL;
+
+  return (GfRect){ column, row, gf_divide_up (x + inside.width, GF_SURVEY_CELL) - column,
+                   gf_divide_up (y + inside.height, GF_SURVEY_CELL) - row };
+}
+
+static const GfMapCell *
+cell_at (const GfMapSurvey *survey, int column, int row)
+{
+  return &survey->cells[(gsize) row * survey->columns + column];
+}
+
+GfMapCell
+gf_map_survey_sum_up (const GfMapSurvey *survey, const GfRect *area)
+{
+  const GfRect cells = find_cells (survey, area);
+  GfMapCell sum = unseen;
+
+  for (int y = cells.y; y < cells.y + cells.height; y++)
+    for (int x = cells.x; x < cells.x + cells.width; x++)
+      {
+        sum.is_black &= cell_at (survey, x, y)->is_black;
+        sum.is_white &= cell_at (survey, x, y)->is_white;
+      }
+  return sum;
 }
 
 typedef struct
 {
   const GfMapSurvey *survey;
+  GfRect area;
   GfGreyRange range;
   int margin;
   double overhead;
@@ -96,7 +153,7 @@ shrink (const Search *search, GfRect cells)
   for (int y = cells.y; y < cells.y + cells.height; y++)
     for (int x = cells.x; x < cells.x + cells.width; x++)
       {
-        const GfGreyRange cell = search->survey->cells[(gsize) y * search->survey->columns + x];
+        const GfGreyRange cell = cell_at (search->survey, x, y)->greys;
 
         if (MAX (cell.least, search->range.least) <= MIN (cell.most, search->range.most))
           {
@@ -113,16 +170,16 @@ shrink (const Search *search, GfRect cells)
 static double
 cover (Search *search, GfRect cells)
 {
-  const GfRect *area = &search->survey->area;
+  const GfRect *surveyed = &search->survey->area;
 
   cells = shrink (search, cells);
   if (cells.width == 0)
     return 0;
 
-  const int x = cells.x * GF_SURVEY_CELL, y = cells.y * GF_SURVEY_CELL;
-  const GfRect box = { area->x + x, area->y + y,
-                       MIN (cells.width * GF_SURVEY_CELL, area->width - x),
-                       MIN (cells.height * GF_SURVEY_CELL, area->height - y) };
+  const GfRect box = intersect (search->area, (GfRect){ surveyed->x + cells.x * GF_SURVEY_CELL,
+                                                        surveyed->y + cells.y * GF_SURVEY_CELL,
+                                                        cells.width * GF_SURVEY_CELL,
+                                                        cells.height * GF_SURVEY_CELL });
   const double least_cost = search->overhead + 4.0 * search->margin * search->margin;
   const double cost =
       search->overhead + (box.width + 2.0 * search->margin) * (box.height + 2.0 * search->margin);
@@ -156,12 +213,12 @@ cover (Search *search, GfRect cells)
 }
 
 GArray *
-gf_map_survey_find_boxes (const GfMapSurvey *survey, int x, int width, GfGreyRange range,
+gf_map_survey_find_boxes (const GfMapSurvey *survey, const GfRect *area, GfGreyRange range,
                           int margin, double overhead)
 {
-  Search search = { survey, range, margin, overhead, g_array_new (FALSE, FALSE, sizeof (GfRect)) };
+  Search search = { survey, *area,    range,
+                    margin, overhead, g_array_new (FALSE, FALSE, sizeof (GfRect)) };
 
-  cover (&search, (GfRect){ (x - survey->area.x) / GF_SURVEY_CELL, 0,
-                            gf_divide_up (width, GF_SURVEY_CELL), survey->rows });
+  cover (&search, find_cells (survey, area));
   return search.boxes;
 }

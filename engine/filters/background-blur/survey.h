@@ -9,7 +9,6 @@
 
 #define GF_SURVEY_CELL 32
 
-/* Of a cell's values between black and white. If it has none, `least` is above `most`. */
 typedef struct
 {
   guint16 least, most;
@@ -17,21 +16,29 @@ typedef struct
 
 typedef struct
 {
+  GfGreyRange greys;       /* between black and white; with none, `least` is above `most` */
+  bool is_black, is_white; /* throughout */
+} GfMapCell;
+
+typedef struct
+{
   GfRect area;
   int columns, rows;
-  GfGreyRange *cells;
+  GfMapCell *cells;
 } GfMapSurvey;
 
 /* Free its cells with g_free (). */
 GfMapSurvey gf_map_survey_new (const GfRect *area);
 
-/* Takes note of what gf_map_read () gave for `part`, which is at least as wide as the survey's
- * area. */
+/* Takes note of what gf_map_read () gave for `part`, which is whole rows of the survey's area. */
 void gf_map_survey_add (GfMapSurvey *survey, const GfRect *part, const guint8 *pixels, gsize stride,
                         int n_threads);
 
-/* GfRects that do not overlap, and hold every grey in the range within `width` columns from `x` on,
- * which are whole cells. They are chosen to cost little, if each costs its pixels with `margin`
- * around them, and `overhead` pixels more. */
-GArray *gf_map_survey_find_boxes (const GfMapSurvey *survey, int x, int width, GfGreyRange range,
+/* All the cells that `area` touches, taken as one. Only its two flags are set. */
+GfMapCell gf_map_survey_sum_up (const GfMapSurvey *survey, const GfRect *area);
+
+/* GfRects within `area` that do not overlap, and hold all its greys in the range. They are chosen
+ * to cost little, if each costs its pixels with `margin` around them, and `overhead` pixels more.
+ */
+GArray *gf_map_survey_find_boxes (const GfMapSurvey *survey, const GfRect *area, GfGreyRange range,
                                   int margin, double overhead);
