@@ -15,14 +15,16 @@ render_turned (GfRender *render, GError **error)
   const GfRect blocks = { area.x / factor, area.y / factor, gf_divide_up (area.width, factor),
                           gf_divide_up (area.height, factor) };
 
-  if (factor > 1 && !gf_render_reduce (render, render->scene->subject->format, factor, error))
+  if (factor > 1
+      && !gf_render_reduce (render, &render->cache->reduced, render->scene->subject->format, factor,
+                            error))
     return FALSE;
 
   GfStep *step = gf_render_get_step (render);
 
   return gf_step_measure (step, &source, &render->run, error)
-         && gf_render_show_step (render, step, factor > 1 ? render->cache->reduced : layer, NULL,
-                                 &blocks, factor, error);
+         && gf_render_show_step (render, step, factor > 1 ? render->cache->reduced.layer : layer,
+                                 NULL, &blocks, factor, error);
 }
 
 const GfPreviewer gf_straighten_previewer = { .render = render_turned, .starts_fitted = TRUE };

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* A neighbourhood filter's preview. The pixels in view are always filtered at full size; zoomed
- * out, they are then reduced, and a draft from the reduced layer stands in until they are ready. */
+ * out, they are then reduced, and a draft from the reduced layer stands in until they are ready.
+ * Where even the first of those pictures has been slow, a sketch of half its size comes before it.
+ */
 
 #include <string.h>
 
@@ -13,6 +15,16 @@
 
 /* Bounds the memory for the full-size result behind a zoomed-out view. */
 #define BAND_PIXELS (32 << 20)
+
+#define SLOW_PICTURE (75 * G_TIME_SPAN_MILLISECOND)
+
+/* What a render leaves for the next. The steps keep their measurements while a slider moves. */
+typedef struct
+{
+  GfStep step, draft, sketch;
+  GfReduced halved;
+  gboolean was_slow;
+} Kept;
 
 /* What `area` of the layer holds after OK. */
 static GfImage *
@@ -42,41 +54,92 @@ filter_area (GfRender *render, GfStep *step, const GfImage *layer, const GfImage
   return g_steal_pointer (&result);
 }
 
-gboolean
-gf_render_show_step (GfRender *render, GfStep *step, const GfImage *layer, const GfImage *selection,
-                     const GfRect *area, int factor, GError **error)
+static gboolean
+show_filtered (GfRender *render, GfStep *step, const GfImage *layer, const GfImage *selection,
+               const GfRect *area, int factor, GError **error)
 {
-  const Babl *format = render->scene->subject->format;
-  const GfImage original = gf_crop (layer, area);
-
-  gf_render_show (render, GF_FRAME_ORIGINAL, gf_frame_new (&original, format, factor));
-
   g_autoptr (GfImage) result = filter_area (render, step, layer, selection, area, error);
 
   if (result)
-    gf_render_show (render, GF_FRAME_PICTURE, gf_frame_new (result, format, factor));
+    gf_render_show (render, GF_FRAME_PICTURE,
+                    gf_frame_new (result, render->scene->subject->format, factor));
   return result != NULL;
 }
 
 static void
-free_step (gpointer step)
+show_original (GfRender *render, const GfImage *layer, const GfRect *area, int factor)
 {
-  gf_step_clear (step);
-  g_free (step);
+  const GfImage original = gf_crop (layer, area);
+
+  gf_render_show (render, GF_FRAME_ORIGINAL,
+                  gf_frame_new (&original, render->scene->subject->format, factor));
+}
+
+gboolean
+gf_render_show_step (GfRender *render, GfStep *step, const GfImage *layer, const GfImage *selection,
+                     const GfRect *area, int factor, GError **error)
+{
+  show_original (render, layer, area, factor);
+  return show_filtered (render, step, layer, selection, area, factor, error);
+}
+
+static void
+free_kept (gpointer data)
+{
+  Kept *kept = data;
+
+  gf_step_clear (&kept->step);
+  gf_step_clear (&kept->draft);
+  gf_step_clear (&kept->sketch);
+  gf_reduced_clear (&kept->halved);
+  g_free (kept);
+}
+
+static Kept *
+get_kept (GfRender *render)
+{
+  return gf_render_get_kept (render, sizeof (Kept), free_kept);
 }
 
 GfStep *
 gf_render_get_step (GfRender *render)
 {
-  GfRenderCache *cache = render->cache;
+  GfStep *step = &get_kept (render)->step;
 
-  if (!cache->kept)
-    {
-      cache->kept = g_new0 (GfStep, 1);
-      cache->free_kept = free_step;
-    }
-  gf_step_set_settings (cache->kept, &render->request.settings);
-  return cache->kept;
+  gf_step_set_settings (step, &render->request.settings);
+  return step;
+}
+
+/* Brings a reduced layer, and the step that filters it, to this factor and the request. */
+static gboolean
+prepare_reduced (GfRender *render, GfReduced *reduced, GfStep *step, int factor, GError **error)
+{
+  const GfSettings settings = gf_settings_reduce (&render->request.settings, factor);
+
+  if (reduced->factor != factor)
+    gf_step_clear (step);
+  gf_step_set_settings (step, &settings);
+  return gf_render_reduce (render, reduced, render->scene->subject->format, factor, error);
+}
+
+static GfRect
+find_blocks (const GfRect *area, int factor)
+{
+  const int x = area->x / factor, y = area->y / factor;
+
+  return (GfRect){ x, y, gf_divide_up (area->x + area->width, factor) - x,
+                   gf_divide_up (area->y + area->height, factor) - y };
+}
+
+static gboolean
+show_sketch (GfRender *render, const GfRect *area, int factor, GError **error)
+{
+  Kept *kept = get_kept (render);
+  const GfRect blocks = find_blocks (area, factor);
+
+  return prepare_reduced (render, &kept->halved, &kept->sketch, factor, error)
+         && show_filtered (render, &kept->sketch, kept->halved.layer, kept->halved.selection,
+                           &blocks, factor, error);
 }
 
 static gboolean
@@ -109,30 +172,47 @@ show_reduced_result (GfRender *render, GfStep *step, const GfRect *area, const G
   return TRUE;
 }
 
+/* From a layer that has a pixel for each of the screen's: the result at 100%, else the draft. */
+static gboolean
+show_first_pictures (GfRender *render, GfStep *step, const GfReduced *reduced, const GfRect *area,
+                     GError **error)
+{
+  Kept *kept = get_kept (render);
+  const GfRect blocks = find_blocks (area, reduced->factor);
+
+  show_original (render, reduced->layer, &blocks, reduced->factor);
+  if (kept->was_slow && !show_sketch (render, area, 2 * reduced->factor, error))
+    return FALSE;
+
+  const GBytes *measurement = step->measurement;
+  const gint64 start = g_get_monotonic_time ();
+  const gboolean shown = show_filtered (render, step, reduced->layer, reduced->selection, &blocks,
+                                        reduced->factor, error);
+
+  /* Measuring is slow only once. */
+  if (step->measurement == measurement)
+    kept->was_slow = g_get_monotonic_time () - start > SLOW_PICTURE || (!shown && kept->was_slow);
+  return shown;
+}
+
 static gboolean
 render_neighborhood (GfRender *render, GError **error)
 {
   const GfScene *scene = render->scene;
-  GfStep *step = gf_render_get_step (render);
+  GfStep *step = gf_render_get_step (render), *draft = &get_kept (render)->draft;
   const GfRect area = gf_viewport_area (&render->request.viewport);
   const int factor = gf_viewport_factor (&render->request.viewport);
-  GfRenderCache *cache = render->cache;
+  const GfRect blocks = find_blocks (&area, factor);
+  GfReduced *reduced = &render->cache->reduced;
 
   if (factor == 1)
-    return gf_render_show_step (render, step, gf_scene_layer (scene, 0), scene->selection, &area, 1,
-                                error);
-
-  g_auto (GfStep) draft = { gf_settings_reduce (&step->settings, factor) };
-  const GfRect blocks = { area.x / factor, area.y / factor, gf_divide_up (area.width, factor),
-                          gf_divide_up (area.height, factor) };
-
-  if (!gf_render_reduce (render, scene->subject->format, factor, error)
-      || !gf_render_show_step (render, &draft, cache->reduced, cache->reduced_selection, &blocks,
-                               factor, error)
-      || !gf_render_continue (render, error))
-    return FALSE;
-
-  return show_reduced_result (render, step, &area, &blocks, factor, error);
+    return show_first_pictures (
+        render, step, &(GfReduced){ (GfImage *) gf_scene_layer (scene, 0), scene->selection, 1 },
+        &area, error);
+  return prepare_reduced (render, reduced, draft, factor, error)
+         && show_first_pictures (render, draft, reduced, &area, error)
+         && gf_render_continue (render, error)
+         && show_reduced_result (render, step, &area, &blocks, factor, error);
 }
 
 const GfPreviewer gf_neighborhood_previewer = { .render = render_neighborhood };

@@ -108,18 +108,18 @@ gf_render_free (GfRender *render)
   g_free (render);
 }
 
-static void
-forget_reduced (GfRenderCache *cache)
+void
+gf_reduced_clear (GfReduced *reduced)
 {
-  g_clear_pointer (&cache->reduced, gf_image_free);
-  g_clear_pointer (&cache->reduced_selection, gf_image_free);
-  cache->factor = 0;
+  gf_image_free (reduced->layer);
+  gf_image_free (reduced->selection);
+  *reduced = (GfReduced){ NULL };
 }
 
 void
 gf_render_cache_clear (GfRenderCache *cache)
 {
-  forget_reduced (cache);
+  gf_reduced_clear (&cache->reduced);
   if (cache->kept)
     cache->free_kept (g_steal_pointer (&cache->kept));
 }
@@ -150,20 +150,33 @@ gf_render_continue (GfRender *render, GError **error)
   return FALSE;
 }
 
-gboolean
-gf_render_reduce (GfRender *render, const Babl *format, int factor, GError **error)
+gpointer
+gf_render_get_kept (GfRender *render, gsize size, GDestroyNotify free_kept)
 {
   GfRenderCache *cache = render->cache;
+
+  if (!cache->kept)
+    {
+      cache->kept = g_malloc0 (size);
+      cache->free_kept = free_kept;
+    }
+  return cache->kept;
+}
+
+gboolean
+gf_render_reduce (GfRender *render, GfReduced *reduced, const Babl *format, int factor,
+                  GError **error)
+{
   const GfImage *selection = render->scene->selection;
 
-  if (cache->factor == factor)
+  if (reduced->factor == factor)
     return TRUE;
-  forget_reduced (cache);
-  cache->reduced = gf_reduce (gf_scene_layer (render->scene, 0), format, factor, factor, error);
-  if (cache->reduced && selection)
-    cache->reduced_selection =
+  gf_reduced_clear (reduced);
+  reduced->layer = gf_reduce (gf_scene_layer (render->scene, 0), format, factor, factor, error);
+  if (reduced->layer && selection)
+    reduced->selection =
         gf_reduce (selection, gf_plain_format (&selection->format), factor, factor, error);
-  if (cache->reduced && (cache->reduced_selection || !selection))
-    cache->factor = factor;
-  return cache->factor == factor;
+  if (reduced->layer && (reduced->selection || !selection))
+    reduced->factor = factor;
+  return reduced->factor == factor;
 }

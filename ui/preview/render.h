@@ -22,11 +22,19 @@ typedef struct
   double options[GF_MAX_OPTIONS]; /* the previewer's own */
 } GfRenderRequest;
 
+/* The first layer and the selection, smaller by a factor. All zeros is empty. */
+typedef struct
+{
+  GfImage *layer, *selection;
+  int factor;
+} GfReduced;
+
+void gf_reduced_clear (GfReduced *reduced);
+
 /* What a render leaves for the next. All zeros is empty. One render uses it at a time. */
 typedef struct
 {
-  GfImage *reduced, *reduced_selection;
-  int factor;
+  GfReduced reduced;
 
   gpointer kept; /* the previewer's own */
   GDestroyNotify free_kept;
@@ -107,8 +115,12 @@ void gf_render_report (GfRender *render, GBytes *report);
 /* Between steps: FALSE, with an error, if the render should stop. */
 gboolean gf_render_continue (GfRender *render, GError **error);
 
-/* Brings the cache's reduced layer and selection to this factor, averaging them as `format`. */
-gboolean gf_render_reduce (GfRender *render, const Babl *format, int factor, GError **error);
+/* The previewer's own part of the cache, which starts as `size` zeros. */
+gpointer gf_render_get_kept (GfRender *render, gsize size, GDestroyNotify free_kept);
+
+/* Brings `reduced` to this factor, averaging the layer as `format`. */
+gboolean gf_render_reduce (GfRender *render, GfReduced *reduced, const Babl *format, int factor,
+                           GError **error);
 
 /* The step for the full-size layer, which keeps its measurement while a slider moves. */
 GfStep *gf_render_get_step (GfRender *render);

@@ -2,6 +2,7 @@
 
 #include "engine/core/apply.h"
 #include "tests/dialogs/preview/stage.h"
+#include "tests/engine/support/setup.h"
 
 enum
 {
@@ -199,6 +200,50 @@ test_slow_request_is_dropped (void)
   g_assert_true (gf_preview_get_state (stage->preview)->busy);
 }
 
+static gboolean
+dawdle (G_GNUC_UNUSED double fraction, G_GNUC_UNUSED gpointer data)
+{
+  g_usleep (50 * G_TIME_SPAN_MILLISECOND);
+  return TRUE;
+}
+
+static void
+test_sketch_after_slow_picture (void)
+{
+  const GfSettings settings =
+      gf_test_settings (&gf_gaussian_filter, "sigma-x=4 sigma-y=4 edge=mirror");
+  g_autoptr (GfImage) layer =
+      gf_test_image_noise (gf_test_format (GF_SAMPLE_FLOAT, 1, GF_TONE_PLAIN), 120, 80);
+  g_autoptr (GfImage) result = blur (&settings, layer), expected = block_means (result, 2);
+  g_autoptr (Stage) stage = stage_new (layer, "Y float");
+  GfScene *scene = gf_scene_new (&stage->subject, 1);
+  GfRenderCache cache = { 0 };
+  GfRender render = { .scene = scene,
+                      .request = { settings, { 120, 80, 120, 80, .zoom = 1 } },
+                      .cache = &cache,
+                      .run = { dawdle },
+                      .deadline = G_MAXINT64 };
+  GfFrame *picture = &render.frames[GF_FRAME_PICTURE];
+
+  gf_viewport_settle (&render.request.viewport);
+  while (gf_scene_loaded (scene) < 1.0)
+    g_assert_true (gf_scene_load_some (scene, NULL));
+  g_assert_true (gf_neighborhood_previewer.render (&render, NULL));
+  g_assert_cmpint (picture->factor, ==, 1);
+
+  gf_frame_clear (picture);
+  render.run = (GfRun){ until_first_picture, &render };
+  g_assert_false (gf_neighborhood_previewer.render (&render, NULL));
+  g_assert_cmpint (picture->factor, ==, 2);
+  g_assert_cmpint (render.frames[GF_FRAME_ORIGINAL].factor, ==, 1);
+  g_assert_cmpint (frame_difference (picture, expected, stage->subject.format), <=, 2);
+
+  for (int role = 0; role < GF_N_FRAMES; role++)
+    gf_frame_clear (&render.frames[role]);
+  gf_render_cache_clear (&cache);
+  gf_scene_free (scene);
+}
+
 static void
 test_layer_too_large (void)
 {
@@ -224,5 +269,6 @@ add_blur_tests (void)
   g_test_add_func ("/blur/zoomed-out", test_zoomed_out);
   g_test_add_func ("/blur/only-last-request", test_only_last_request);
   g_test_add_func ("/blur/slow-request-is-dropped", test_slow_request_is_dropped);
+  g_test_add_func ("/blur/sketch-after-slow-picture", test_sketch_after_slow_picture);
   g_test_add_func ("/blur/layer-too-large", test_layer_too_large);
 }

@@ -162,3 +162,9 @@ main (int argc, char **argv)
   add_view_tests ();
   return g_test_run ();
 }
+
+gboolean
+until_first_picture (G_GNUC_UNUSED double fraction, gpointer render)
+{
+  return !((GfRender *) render)->frames[GF_FRAME_PICTURE].surface;
+}

@@ -51,3 +51,6 @@ GfImage *block_means (const GfImage *image, int factor);
 void add_blur_tests (void);
 void add_transform_tests (void);
 void add_view_tests (void);
+
+/* A progress function that cancels a GfRender once it has shown a picture. */
+gboolean until_first_picture (double fraction, gpointer render);

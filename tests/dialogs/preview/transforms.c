@@ -189,12 +189,6 @@ test_slices_equal_result (void)
     }
 }
 
-static gboolean
-until_first_picture (G_GNUC_UNUSED double fraction, gpointer render)
-{
-  return !((GfRender *) render)->frames[GF_FRAME_PICTURE].surface;
-}
-
 static void
 test_draft_resembles_slice (gconstpointer layout)
 {

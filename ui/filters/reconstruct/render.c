@@ -293,15 +293,8 @@ show_slices (Work *work, GError **error)
 static gboolean
 render_scan (GfRender *render, GError **error)
 {
-  GfRenderCache *cache = render->cache;
-
-  if (!cache->kept)
-    {
-      cache->kept = g_new0 (Kept, 1);
-      cache->free_kept = free_kept;
-    }
-
-  Work work = { render, cache->kept, render->request.settings, .task = gf_task_new (&render->run) };
+  Work work = { render, gf_render_get_kept (render, sizeof (Kept), free_kept),
+                render->request.settings, .task = gf_task_new (&render->run) };
 
   work.own = gf_reconstruct_settings (&work.settings);
   if (open_scan (&work, error) && calibrate (&work, error) && align (&work, error)

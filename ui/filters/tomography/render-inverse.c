@@ -24,6 +24,11 @@ typedef struct
   GfRenderRequest slice_request;
   GfFindings findings;
   const GfImage *shown_sinogram;
+
+  /* The draft's sinogram, what it was made from, and how much smaller it is across and down. */
+  GfImage *reduced;
+  const GfImage *reduced_from;
+  int factors[2];
 } Kept;
 
 static void
@@ -32,20 +37,14 @@ free_kept (gpointer data)
   Kept *kept = data;
 
   gf_image_free (kept->slice);
+  gf_image_free (kept->reduced);
   g_free (kept);
 }
 
 static Kept *
 get_kept (GfRender *render)
 {
-  GfRenderCache *cache = render->cache;
-
-  if (!cache->kept)
-    {
-      cache->kept = g_new0 (Kept, 1);
-      cache->free_kept = free_kept;
-    }
-  return cache->kept;
+  return gf_render_get_kept (render, sizeof (Kept), free_kept);
 }
 
 static GfImage *
@@ -103,16 +102,18 @@ show_slice (GfRender *render, const GfImage *slice, GError **error)
 }
 
 /* Averages whole blocks of bins and of angles, and changes the scan to match. */
-static GfImage *
-reduce_scan (const GfImage *sinogram, GfScan *scan, int bin_factor, int angle_factor,
+static const GfImage *
+reduce_scan (Kept *kept, const GfImage *sinogram, GfScan *scan, int bin_factor, int angle_factor,
              GError **error)
 {
   const gboolean rows = scan->layout == GF_LAYOUT_ROWS;
   const int bins = rows ? sinogram->width : sinogram->height;
   const int angles = rows ? sinogram->height : sinogram->width;
   const int kept_bins = bins - bins % bin_factor, kept_angles = angles - angles % angle_factor;
-  const GfRect kept = { 0, 0, rows ? kept_bins : kept_angles, rows ? kept_angles : kept_bins };
-  const GfImage part = gf_crop (sinogram, &kept);
+  const GfRect whole_blocks = { 0, 0, rows ? kept_bins : kept_angles,
+                                rows ? kept_angles : kept_bins };
+  const GfImage part = gf_crop (sinogram, &whole_blocks);
+  const int factors[] = { rows ? bin_factor : angle_factor, rows ? angle_factor : bin_factor };
 
   scan->center_offset = (scan->center_offset + (bins - kept_bins) / 2.0) / bin_factor;
   if (angle_factor > 1)
@@ -123,8 +124,16 @@ reduce_scan (const GfImage *sinogram, GfScan *scan, int bin_factor, int angle_fa
       scan->angle_range = CLAMP (step * kept_angles, -360.0, 360.0);
       scan->include_end = FALSE;
     }
-  return gf_reduce (&part, gf_plain_format (&sinogram->format), rows ? bin_factor : angle_factor,
-                    rows ? angle_factor : bin_factor, error);
+  if (!kept->reduced || kept->reduced_from != sinogram
+      || memcmp (kept->factors, factors, sizeof factors) != 0)
+    {
+      gf_image_free (kept->reduced);
+      kept->reduced =
+          gf_reduce (&part, gf_plain_format (&sinogram->format), factors[0], factors[1], error);
+      kept->reduced_from = sinogram;
+      memcpy (kept->factors, factors, sizeof factors);
+    }
+  return kept->reduced;
 }
 
 /* Sets `levels` to what makes an unstretched slice look like the final one. */
@@ -135,7 +144,8 @@ show_draft (GfRender *render, GfSettings settings, const GfImage *sinogram, int 
   const GfViewport *viewport = &render->request.viewport;
   GfInverseRadonSettings *inverse = gf_inverse_radon_settings (&settings);
   const gboolean stretch = inverse->stretch;
-  g_autoptr (GfImage) reduced = reduce_scan (sinogram, &inverse->scan, factor, angle_factor, error);
+  const GfImage *reduced =
+      reduce_scan (get_kept (render), sinogram, &inverse->scan, factor, angle_factor, error);
 
   inverse->width = gf_divide_up (viewport->image_width, factor);
   inverse->height = gf_divide_up (viewport->image_height, factor);

@@ -78,15 +78,16 @@ show_scan (GfRender *render, const GfRecord *record, const GfImage *layer, const
 static gboolean
 show_draft (GfRender *render, const GfRecord *record, GError **error)
 {
-  const GfRenderCache *cache = render->cache;
-  const int factor = gf_divide_up (MAX (cache->reduced->width, cache->reduced->height), DRAFT_SIZE);
-  g_autoptr (GfImage) layer = reduce_numbers (cache->reduced, factor, error);
+  const GfReduced *reduced = &render->cache->reduced;
+  const int factor = gf_divide_up (MAX (reduced->layer->width, reduced->layer->height), DRAFT_SIZE);
+  g_autoptr (GfImage) layer = reduce_numbers (reduced->layer, factor, error);
   g_autoptr (GfImage) selection = NULL;
 
-  if (layer && cache->reduced_selection)
-    selection = reduce_numbers (cache->reduced_selection, factor, error);
-  return layer && (selection || !cache->reduced_selection)
-         && show_scan (render, record, layer, selection, factor * cache->factor, DRAFT_SIZE, error)
+  if (layer && reduced->selection)
+    selection = reduce_numbers (reduced->selection, factor, error);
+  return layer && (selection || !reduced->selection)
+         && show_scan (render, record, layer, selection, factor * reduced->factor, DRAFT_SIZE,
+                       error)
          && gf_render_continue (render, error);
 }
 
@@ -97,23 +98,24 @@ render_radon (GfRender *render, GError **error)
   const GfViewport *viewport = &render->request.viewport;
   const int size = MAX (2 * DRAFT_SIZE, MAX (viewport->width, viewport->height));
   const int factor = MAX (1, MAX (layer->width, layer->height) / size);
-  GfRenderCache *cache = render->cache;
+  GfReduced *reduced = &render->cache->reduced;
   GfRecord record;
 
   if (!gf_radon_plan (&render->request.settings, layer->width, layer->height, &record, error)
-      || !gf_render_reduce (render, gf_plain_format (&layer->format), factor, error))
+      || !gf_render_reduce (render, &render->cache->reduced, gf_plain_format (&layer->format),
+                            factor, error))
     return FALSE;
 
-  GfFrame picture = gf_frame_new (cache->reduced, render->scene->subject->format, factor);
+  GfFrame picture = gf_frame_new (reduced->layer, render->scene->subject->format, factor);
 
-  if (cache->reduced_selection)
-    gf_frame_mask (&picture, cache->reduced_selection);
+  if (reduced->selection)
+    gf_frame_mask (&picture, reduced->selection);
   gf_render_show (render, GF_FRAME_PICTURE, picture);
 
   if (MAX (layer->width, layer->height) > DRAFT_SIZE && !show_draft (render, &record, error))
     return FALSE;
 
-  return show_scan (render, &record, cache->reduced, cache->reduced_selection, factor, size, error);
+  return show_scan (render, &record, reduced->layer, reduced->selection, factor, size, error);
 }
 
 static gboolean
