@@ -123,20 +123,6 @@ merge_shadows (const GfInput *input, const GfRect *areas, gboolean past_selectio
   return merged;
 }
 
-static gboolean
-take_outcome (const GfDelegateOutcome *outcome, GfFindings *findings, GError **error)
-{
-  if (outcome->error[0])
-    {
-      g_set_error_literal (error, GF_ERROR, outcome->error_code, outcome->error);
-      return FALSE;
-    }
-  if (outcome->fallback[0])
-    gf_tell_fallback (outcome->fallback);
-  *findings = outcome->findings;
-  return TRUE;
-}
-
 gboolean
 gf_filter_in_place (const GfInput *input, const GfSettings *settings, GfFindings *findings,
                     GError **error)
@@ -145,10 +131,7 @@ gf_filter_in_place (const GfInput *input, const GfSettings *settings, GfFindings
   GfSettings with_map = *settings;
   GfMapArgument *map = gf_settings_find_map (&with_map);
   GfSource *opened = NULL;
-  GfDelegateOutcome outcome;
 
-  if (input->n_drawables == 1 && gf_gimp_delegate (input->drawables->handle, settings, &outcome))
-    return take_outcome (&outcome, findings, error);
   if (map && !selection_is_map)
     {
       map->source = opened = gf_map_source_new (map->drawable, error);

@@ -37,8 +37,8 @@ find_lock (GfHandle drawable)
   return item;
 }
 
-static gboolean
-check_drawable (const GfFilter *filter, GfHandle image, GfHandle drawable, GError **error)
+gboolean
+gf_check_drawable (const GfFilter *filter, GfHandle image, GfHandle drawable, GError **error)
 {
   /* It may have been deleted while the dialog was open. */
   if (!gimp_item_is_valid (drawable))
@@ -90,7 +90,7 @@ collect (const GfFilter *filter, GfHandle image, const GfHandle *drawables, int 
 {
   for (int i = 0; i < n_drawables; i++)
     {
-      if (!check_drawable (filter, image, drawables[i], error))
+      if (!gf_check_drawable (filter, image, drawables[i], error))
         return FALSE;
       if (filter->transform && filter->transform->opens_groups && gimp_item_is_group (drawables[i]))
         {

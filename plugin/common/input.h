@@ -35,6 +35,10 @@ GfInput *gf_input_new (const GfFilter *filter, GfHandle image, const GfHandle *d
 void gf_input_free (GfInput *input);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfInput, gf_input_free)
 
+/* Those of gf_input_new's checks that concern one drawable. They do not need GEGL. */
+gboolean gf_check_drawable (const GfFilter *filter, GfHandle image, GfHandle drawable,
+                            GError **error);
+
 /* Borrows from the input. */
 GfSubject gf_input_subject (const GfInput *input);
 

@@ -8,7 +8,6 @@
 
 /* From plugin/gimp2 or plugin/gimp3: GfHandle, which holds any image or item, and GF_NO_HANDLE. */
 #include "handle.h"
-#include "plugin/common/delegation.h"
 
 /* A group's members from the top down, as GfHandle. */
 GArray *gf_gimp_list_children (GfHandle group);
@@ -27,11 +26,6 @@ gboolean gf_gimp_has_live_filters (GfHandle drawable);
 
 /* Whether GIMP still draws this from text, a path or a linked file. */
 gboolean gf_gimp_is_drawn_from_source (GfHandle drawable);
-
-/* Has GIMP's own process filter the drawable, where it can and that is sooner. Returns FALSE, with
- * no pixel changed, if the work is left to the caller. */
-gboolean gf_gimp_delegate (GfHandle drawable, const GfSettings *settings,
-                           GfDelegateOutcome *outcome);
 
 /* Not yet in the image. */
 GfHandle gf_gimp_new_group (GfHandle image, const char *name);

@@ -50,14 +50,6 @@ gf_gimp_is_drawn_from_source (GfHandle drawable)
   return gimp_item_is_text_layer (drawable);
 }
 
-/* A plug-in cannot have this GIMP run an operation. */
-gboolean
-gf_gimp_delegate (G_GNUC_UNUSED GfHandle drawable, G_GNUC_UNUSED const GfSettings *settings,
-                  G_GNUC_UNUSED GfDelegateOutcome *outcome)
-{
-  return FALSE;
-}
-
 GfHandle
 gf_gimp_new_group (GfHandle image, const char *name)
 {

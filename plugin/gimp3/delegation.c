@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The plug-in's side of plugin/common/delegation.h. */
+#include "plugin/gimp3/delegation.h"
 
 #include <glib/gi18n-lib.h>
 
 #include "engine/core/neighborhood.h"
-#include "plugin/common/version.h"
+#include "engine/core/settings.h"
+#include "plugin/common/delegation.h"
+#include "plugin/common/progress.h"
 
 /* A smaller layer is here and back within 20 ms. */
 #define LEAST_PIXELS 1e6
@@ -55,26 +57,39 @@ is_worth_delegating (GfHandle drawable, const GfSettings *settings)
       (double) gimp_drawable_get_width (drawable) * gimp_drawable_get_height (drawable);
   GfDelegateState state;
 
-  if (!settings->filter->operation || pixels < LEAST_PIXELS || !is_plain_layer (drawable)
-      || !read_state (drawable, &state) || !state.can_work)
+  if (pixels < LEAST_PIXELS || !is_plain_layer (drawable) || !read_state (drawable, &state)
+      || !state.can_work)
     return FALSE;
 
-  const double samples =
-      pixels * babl_format_get_n_components (gimp_drawable_get_format (drawable));
+  const int channels =
+      (gimp_drawable_is_gray (drawable) ? 1 : 3) + gimp_drawable_has_alpha (drawable);
 
-  return samples * gf_settings_needs (settings).core_seconds
+  return pixels * channels * gf_settings_needs (settings).core_seconds
          < MOST_SECONDS * (state.has_card ? CORES_PER_CARD : state.n_threads);
 }
 
-gboolean
-gf_gimp_delegate (GfHandle drawable, const GfSettings *settings, GfDelegateOutcome *outcome)
+static void
+take_outcome (const GfDelegateOutcome *outcome, GfFindings *findings, GError **error)
 {
+  if (outcome->error[0])
+    g_set_error_literal (error, GF_ERROR, outcome->error_code, outcome->error);
+  else if (outcome->fallback[0])
+    gf_tell_fallback (outcome->fallback);
+  *findings = outcome->findings;
+}
+
+gboolean
+gf_delegate (GimpImage *image, GfHandle drawable, const GfSettings *settings, GfFindings *findings,
+             GError **error)
+{
+  if (!settings->filter->operation || !gf_check_drawable (settings->filter, image, drawable, NULL)
+      || !gf_settings_validate (settings, NULL) || !is_worth_delegating (drawable, settings))
+    return FALSE;
+
   const int ticket = g_random_int_range (1, G_MAXINT);
   g_autofree char *text = gf_settings_format_all (settings);
   GfDelegateState state;
 
-  if (!is_worth_delegating (drawable, settings))
-    return FALSE;
   gimp_drawable_merge_new_filter (drawable, GF_DELEGATE_OPERATION, _ (settings->filter->title),
                                   GIMP_LAYER_MODE_REPLACE, 1.0, GF_DELEGATE_TICKET, ticket,
                                   GF_DELEGATE_FILTER, settings->filter->name, GF_DELEGATE_SETTINGS,
@@ -84,7 +99,7 @@ gf_gimp_delegate (GfHandle drawable, const GfSettings *settings, GfDelegateOutco
   for (gsize i = 0; i < G_N_ELEMENTS (state.latest); i++)
     if (state.latest[i].ticket == ticket)
       {
-        *outcome = state.latest[i];
+        take_outcome (&state.latest[i], findings, error);
         return TRUE;
       }
   return FALSE;

@@ -6,6 +6,7 @@
 #include "plugin/common/file-job.h"
 #include "plugin/common/properties.h"
 #include "plugin/gimp3/batch.h"
+#include "plugin/gimp3/delegation.h"
 #include "plugin/gimp3/dialog.h"
 #include "plugin/gimp3/order.h"
 
@@ -32,6 +33,13 @@ return_reply (GimpProcedure *procedure, const GfFilter *filter, const GfReply *r
   return values;
 }
 
+static GimpValueArray *
+return_failure (GimpProcedure *procedure, GError *error)
+{
+  return gimp_procedure_new_return_values (
+      procedure, error ? gf_procedure_status (error) : GIMP_PDB_CANCEL, error);
+}
+
 /* Loading GEGL's operations would be most of a script's wait, and only buffers are used here. */
 static void
 start_gegl_without_operations (void)
@@ -46,35 +54,11 @@ start_gegl_without_operations (void)
     g_unsetenv ("GEGL_PATH");
 }
 
-static GimpValueArray *
-run_filter (GimpProcedure *procedure, GimpRunMode mode, GimpImage *image, GimpDrawable **drawables,
-            GimpProcedureConfig *config, gpointer data)
+static GfInput *
+open_input (const GfFilter *filter, GimpImage *image, const GPtrArray *stack, GError **error)
 {
-  const GfFilter *filter = data;
-  GError *error = NULL;
-  GfReply reply;
-
   start_gegl_without_operations ();
-  gimp_plug_in_set_pdb_error_handler (gimp_get_plug_in (), GIMP_PDB_ERROR_HANDLER_PLUGIN);
-
-  g_autoptr (GPtrArray) stack = gf_in_stacking_order (image, drawables);
-  g_autoptr (GfInput) input = gf_input_new (filter, image, stack->pdata, (int) stack->len, &error);
-
-  if (input && mode == GIMP_RUN_INTERACTIVE)
-    {
-      const GfSubject subject = gf_input_subject (input);
-
-      if (!gf_dialog_run (procedure, config, filter, &subject))
-        return gimp_procedure_new_return_values (procedure, GIMP_PDB_CANCEL, NULL);
-      gf_input_free (input);
-      input = gf_input_new (filter, image, stack->pdata, (int) stack->len, &error);
-    }
-
-  const GfSettings settings = gf_settings_from_object (filter, G_OBJECT (config));
-
-  if (!input || !gf_procedure_run (input, &settings, mode, &reply, &error))
-    return gimp_procedure_new_return_values (procedure, gf_procedure_status (error), error);
-  return return_reply (procedure, filter, &reply);
+  return gf_input_new (filter, image, stack->pdata, (int) stack->len, error);
 }
 
 static gboolean
@@ -85,6 +69,53 @@ ask (GfSettings *settings, const GfSubject *subject, gpointer config)
 
   *settings = gf_settings_from_object (settings->filter, config);
   return accepted;
+}
+
+/* FALSE with no error if the user cancels. */
+static gboolean
+filter_stack (GimpImage *image, const GPtrArray *stack, GimpProcedureConfig *config,
+              const GfFilter *filter, GimpRunMode mode, GfReply *reply, GError **error)
+{
+  GfSettings settings = gf_settings_from_object (filter, G_OBJECT (config));
+
+  if (mode == GIMP_RUN_INTERACTIVE)
+    {
+      g_autoptr (GfInput) shown = open_input (filter, image, stack, error);
+
+      if (!shown)
+        return FALSE;
+
+      const GfSubject subject = gf_input_subject (shown);
+
+      if (!ask (&settings, &subject, config))
+        return FALSE;
+    }
+  if (stack->len == 1 && gf_delegate (image, stack->pdata[0], &settings, &reply->findings, error))
+    {
+      if (!*error)
+        gf_reply_show (reply, mode);
+      return !*error;
+    }
+
+  g_autoptr (GfInput) input = open_input (filter, image, stack, error);
+
+  return input && gf_procedure_run (input, &settings, mode, reply, error);
+}
+
+static GimpValueArray *
+run_filter (GimpProcedure *procedure, GimpRunMode mode, GimpImage *image, GimpDrawable **drawables,
+            GimpProcedureConfig *config, gpointer filter)
+{
+  GfReply reply = { GF_NO_HANDLE };
+  GError *error = NULL;
+
+  gimp_plug_in_set_pdb_error_handler (gimp_get_plug_in (), GIMP_PDB_ERROR_HANDLER_PLUGIN);
+
+  g_autoptr (GPtrArray) stack = gf_in_stacking_order (image, drawables);
+
+  if (filter_stack (image, stack, config, filter, mode, &reply, &error))
+    return return_reply (procedure, filter, &reply);
+  return return_failure (procedure, error);
 }
 
 static GimpValueArray *
@@ -101,8 +132,7 @@ run_file_job (GimpProcedure *procedure, GimpProcedureConfig *config, gpointer da
   g_object_get (config, "run-mode", &call.mode, GF_OVERWRITE_NAME, &call.overwrite, NULL);
   if (gf_file_procedure_run (&call, &reply, &error))
     return return_reply (procedure, filter, &reply);
-  return gimp_procedure_new_return_values (
-      procedure, error ? gf_procedure_status (error) : GIMP_PDB_CANCEL, error);
+  return return_failure (procedure, error);
 }
 
 static GimpValueArray *

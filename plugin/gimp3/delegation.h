@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* The plug-in's side of plugin/common/delegation.h. */
+
+#pragma once
+
+#include "plugin/common/input.h"
+
+/* Has GIMP's own process filter the drawable, where it can and that is sooner. Then `error` tells
+ * whether that failed. Returns FALSE, with no pixel changed, if the work is left to the caller, as
+ * is any call with a mistake in it. GEGL need not have been started. */
+gboolean gf_delegate (GimpImage *image, GfHandle drawable, const GfSettings *settings,
+                      GfFindings *findings, GError **error);
