@@ -3,6 +3,7 @@ target_sources(gf-engine PRIVATE
   background-blur/background-blur.c
   background-blur/levels.c
   background-blur/stretches.c
+  background-blur/strip.c
   background-blur/survey.c
   bilateral/bilateral.c
   bilateral/bilateral-cells.c

@@ -1,0 +1,137 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* A strip of Background Blur: reads its map, and hands each stretch of it to the levels. */
+
+#include "engine/filters/background-blur/levels.h"
+#include "engine/filters/gaussian/gaussian.h"
+
+#define CORE_SECONDS_PER_SAMPLE 8e-9
+
+/* A layer, its blur, the levels so far and the map, for a pixel of three colours. */
+#define SCRATCH_FLOATS 4
+
+/* Beyond this, wide margins are read again rather than held. */
+#define MOST_BYTES ((gsize) 416 << 20)
+
+static int
+count_levels (double sigma)
+{
+  return sigma > 1 ? 1 + (int) ceil (2 * log2 (sigma)) : 1;
+}
+
+static GfNeeds
+needs (const GfSettings *all)
+{
+  const GfBackgroundBlurSettings *settings = gf_background_blur_settings (all);
+  const GfSettings widest = gf_level_settings (settings->sigma, 0);
+  GfNeeds result = gf_settings_needs (&widest);
+
+  result.dithers = settings->dither;
+  result.scratch_floats += SCRATCH_FLOATS;
+  result.most_bytes = MOST_BYTES;
+  result.core_seconds = CORE_SECONDS_PER_SAMPLE;
+  return result;
+}
+
+static void
+read_map (gpointer data, const GfRect *area, guint8 *pixels, gsize stride)
+{
+  GfLevels *levels = data;
+
+  gf_map_read (&levels->reader, area, pixels, stride);
+  gf_map_survey_add (&levels->survey, area, pixels, stride, levels->reader.n_threads);
+}
+
+static GfStrip
+narrow (const GfStrip *whole, const GfStretch *stretch, int margin)
+{
+  const GfSpan *all = &whole->spans[0];
+  const double progress = (whole->progress_end - whole->progress_start) / all->length;
+  GfStrip strip = *whole;
+
+  strip.spans[0] = gf_span_new (all->image_size, stretch->x, stretch->width, margin, GF_EDGE_CLAMP);
+  strip.input = crop (&whole->input, window_of (whole), window_of (&strip));
+  strip.target = crop (&whole->target, output_of (whole), output_of (&strip));
+  strip.progress_start += (stretch->x - all->start) * progress;
+  strip.progress_end = strip.progress_start + stretch->width * progress;
+  return strip;
+}
+
+static void
+filter_stretches (GfLevels *levels, GfStep *widest)
+{
+  const GfRect output = output_of (levels->whole);
+  const int margin = gf_settings_needs (&widest->settings).margins[0];
+  g_autoptr (GArray) stretches =
+      gf_stretches_find (&levels->survey, &output, margin, gf_levels_least_stretch (levels));
+
+  for (guint i = 0; i < stretches->len; i++)
+    {
+      const GfStretch *stretch = &g_array_index (stretches, GfStretch, i);
+
+      levels->strip = narrow (levels->whole, stretch, margin);
+      gf_levels_filter_stretch (levels, stretch->kind, widest);
+    }
+}
+
+/* The state is the first level's Gaussian, whose matrices serve from strip to strip. */
+static GfStep *
+get_widest (GfStep *step)
+{
+  if (!step->state)
+    {
+      const GfStep widest = { gf_level_settings (
+          gf_background_blur_settings (&step->settings)->sigma, 0) };
+
+      step->state = g_memdup2 (&widest, sizeof widest);
+    }
+  return step->state;
+}
+
+static void
+free_widest (gpointer widest)
+{
+  gf_step_clear (widest);
+  g_free (widest);
+}
+
+static void
+expect_strip (GfStep *step, const GfStrip *strip)
+{
+  gf_gaussian_neighborhood.expect_strip (get_widest (step), strip);
+}
+
+static void
+filter_strip (GfDevice *device, GfStep *step, const GfStrip *strip)
+{
+  const GfBackgroundBlurSettings *settings = gf_background_blur_settings (&step->settings);
+  const GfRect window = window_of (strip);
+  GfLevels levels = { .device = device,
+                      .settings = settings,
+                      .whole = strip,
+                      .reader = { .source = settings->map.source,
+                                  .width = strip->spans[0].image_size,
+                                  .height = strip->spans[1].image_size,
+                                  .inverted = settings->invert,
+                                  .n_threads = device->n_threads },
+                      .survey = gf_map_survey_new (&window),
+                      .n_levels = count_levels (settings->sigma) };
+
+  gf_levels_take_layer (&levels, window.width, window.height);
+  levels.map = gf_plane_new (device, GF_SAMPLE_U16, 1, window.width, window.height);
+  GF_DEVICE_CALL (device, upload, &levels.map, window.x, window.y, read_map, &levels);
+
+  filter_stretches (&levels, get_widest (step));
+
+  gf_levels_give_back_layers (&levels);
+  gf_device_give_back (device, levels.map.pixels);
+  gf_device_give_back (device, levels.canvas.pixels);
+  g_free (levels.survey.cells);
+}
+
+const GfNeighborhood gf_background_blur_neighborhood = {
+  .needs = needs,
+  .filter_strip = filter_strip,
+  .expect_strip = expect_strip,
+  .free_state = free_widest,
+};
