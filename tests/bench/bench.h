@@ -29,6 +29,7 @@ void bench_time (Bench *bench, void (*step) (Bench *bench, gpointer data), gpoin
 void bench_kernel (Bench *bench);
 void bench_filter_kernel (Bench *bench);
 void bench_volume (Bench *bench);
+void bench_host_volume (Bench *bench);
 void bench_npp (Bench *bench);
 void bench_baseline (Bench *bench);
 

@@ -109,15 +109,15 @@ def sweep(table, tool, _):
     for size in ((1920, 1080), (256, 256)):
         bilateral_row(table, tool, "RGB8", 4, "channel", size)
     for pixel_format in ("RGBA float", "RGBA8"):
-        for sigma in (0.5, 2, 5, 7.9, 8, 12, 20, 300):
+        for sigma in (0.5, 2, 5, 5.9, 6, 7.9, 8, 12, 20, 300):
             gaussian_row(table, tool, pixel_format, sigma)
     for pixel_format in ("Y8", "RGB16", "RGB8"):
         for sigma in (1, 4, 8):
             gaussian_row(table, tool, pixel_format, sigma)
     for sigma in (4, 50):
         gaussian_row(table, tool, "RGB8", sigma, srgb=True)
-    for size in ((1920, 1080), (1024, 768), (256, 256)):
-        for sigma in (1, 4, 6, 8, 20):
+    for size in ((1920, 1080), (1024, 768), (512, 512), (256, 256)):
+        for sigma in (1, 4, 6, 8, 12, 20):
             gaussian_row(table, tool, "RGBA8", sigma, size)
     for size in (512, 4096):
         transform_rows(table, tool, size)
@@ -149,7 +149,7 @@ def _whole_rows(table, tool, backend, opencv=False):
         peer,
         peer_reference=references.bilateral(image, 4, similarity="opencv"),
     )
-    for sigma in (4, 7.9, 8, 10, 50, 1500):
+    for sigma in (4, 5.9, 6, 7.9, 10, 50, 1500):
         ours = tool.run(backend, "gaussian", image, f"sigma-x={sigma} sigma-y={sigma}", srgb=True)
         table.row(f"Gaussian, σ {sigma}, `linear`", ours, references.gaussian(image, sigma, True))
 
@@ -178,7 +178,7 @@ def scale(table, tool, _):
 
 def _cpu_gaussian_rows(table, tool):
     image = photograph(*FULL, 3, np.uint8)
-    for sigma in (0.5, 1, 2, 4, 7.9, 8, 12, 20):
+    for sigma in (0.5, 1, 2, 4, 5.9, 6, 7.9, 12, 20):
         arguments = f"sigma-x={sigma} sigma-y={sigma} light=perceptual"
         peer = functools.partial(
             cv2.GaussianBlur, image, (0, 0), sigma, borderType=cv2.BORDER_REPLICATE

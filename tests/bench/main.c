@@ -113,12 +113,10 @@ run (Job *job, const char *runner)
   {
     const char *name;
     void (*run) (Bench *bench);
-  } on_card[] = { { "kernel", bench_kernel },
-                  { "filter-kernel", bench_filter_kernel },
-                  { "volume", bench_volume },
+  } on_card[] = { { "kernel", bench_kernel }, { "filter-kernel", bench_filter_kernel },
+                  { "volume", bench_volume }, { "host-volume", bench_host_volume },
 #ifdef GF_BENCH_PEERS
-                  { "npp", bench_npp },
-                  { "baseline", bench_baseline }
+                  { "npp", bench_npp },       { "baseline", bench_baseline }
 #endif
   };
 

@@ -97,13 +97,15 @@ def scans(table, tool, build):
 
 
 def volumes(table, tool, _):
-    table.heading("Filter and back-projection of a volume on the card, from as many views as bins")
+    table.heading("Filter and back-projection of a volume, from as many views as bins")
     for title, size, rows, distance in (("Parallel", 2048, 64, 0), ("Cone", 1024, 1024, 3072)):
         view, density = cylinder(size, rows, distance)
-        ours = tool.run(
-            "volume", "reconstruct", np.float32(view)[..., None], f"source-distance={distance}"
-        )
+        view, arguments = np.float32(view)[..., None], f"source-distance={distance}"
         middle = np.s_[rows // 2, 5 * size // 8 : 3 * size // 4]
-        table.row(
-            f"{title} beam, {rows} slices of {size}²", ours, (middle, density), tolerance=TOLERANCE
-        )
+        for runner, where in (("volume", "on the card"), ("host-volume", "host to host")):
+            table.row(
+                f"{title} beam, {rows} slices of {size}², {where}",
+                tool.run(runner, "reconstruct", view, arguments),
+                (middle, density),
+                tolerance=TOLERANCE,
+            )

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Filtered back-projection of a whole volume, from views that are on the card already. Each view is
- * the input image, so the object is round. The output is the middle of the middle slice. */
+/* Filtered back-projection of a whole volume, on the card or from host memory to host memory.
+ * Each view is the input image, so the object is round. The output is the middle of the middle
+ * slice. */
 
 #include "engine/filters/reconstruct/slab.h"
 #include "engine/filters/tomography/geometry.h"
@@ -14,6 +15,7 @@ typedef struct
   int batch_size;
   float *kernel;
   GfPile views, filtered, slices;
+  GfImage *host_views, *host_slices; /* or NULL */
 } Volume;
 
 static void
@@ -25,10 +27,12 @@ reconstruct (Bench *bench, gpointer data)
   for (int first = 0; first < orbit->n_views; first += volume->batch_size)
     {
       const GfRect batch = { 0, first * orbit->height, orbit->bins, volume->filtered.plane.height };
+      const GfPlane views = gf_plane_crop (&volume->views.plane, &batch);
 
+      if (volume->host_views)
+        gf_slab_upload (bench->device, &views, gf_image_row (volume->host_views, batch.y));
       GF_DEVICE_CALL (bench->device, filter_rows,
-                      &(GfFilterRowsOp){ gf_plane_crop (&volume->views.plane, &batch),
-                                         volume->kernel, volume->kernel + orbit->bins,
+                      &(GfFilterRowsOp){ views, volume->kernel, volume->kernel + orbit->bins,
                                          volume->filtered.plane });
       gf_slab_back_project (bench->device, orbit,
                             (GfConeBackProjectOp){ .views = volume->filtered,
@@ -39,6 +43,21 @@ reconstruct (Bench *bench, gpointer data)
                                                    .accumulate = first > 0,
                                                    .slices = volume->slices });
     }
+  if (volume->host_slices)
+    GF_DEVICE_CALL (bench->device, download, &volume->slices.plane, 0, 0,
+                    gf_image_sink (volume->host_slices).write, volume->host_slices);
+}
+
+static GfImage *
+copy_to_host (GfDevice *device, const GfPlane *plane)
+{
+  GfImage *image =
+      gf_image_new (&(GfFormat){ GF_SAMPLE_FLOAT, 1 }, plane->width, plane->height, NULL);
+
+  g_assert (image);
+  GF_DEVICE_CALL (device, download, plane, 0, 0, gf_image_sink (image).write, image);
+  gf_device_finish (device);
+  return image;
 }
 
 static GfPile
@@ -48,8 +67,8 @@ new_pile (GfDevice *device, int width, int height, int count)
 }
 
 /* From as many views as bins, which must be a multiple of either batch. */
-void
-bench_volume (Bench *bench)
+static void
+time_volume (Bench *bench, gboolean through_host)
 {
   GfDevice *device = bench->device;
   const GfReconstructSettings *settings = gf_reconstruct_settings (&bench->settings);
@@ -80,7 +99,26 @@ bench_volume (Bench *bench)
 
       gf_slab_upload (device, &plane, (const float *) bench->input->pixels);
     }
+  if (through_host)
+    {
+      volume.host_views = copy_to_host (device, &volume.views.plane);
+      volume.host_slices = copy_to_host (device, &volume.slices.plane);
+    }
   bench_time (bench, reconstruct, &volume);
+  g_clear_pointer (&volume.host_views, gf_image_free);
+  g_clear_pointer (&volume.host_slices, gf_image_free);
   bench->to = gf_plane_crop (&volume.slices.plane,
                              &(GfRect){ 0, rows / 2 * side + (side - rows) / 2, side, rows });
+}
+
+void
+bench_volume (Bench *bench)
+{
+  time_volume (bench, FALSE);
+}
+
+void
+bench_host_volume (Bench *bench)
+{
+  time_volume (bench, TRUE);
 }
