@@ -21,11 +21,14 @@
 /* With no more pixels than this in its window, an area is left to one thread. */
 #define SMALL_AREA_PIXELS 160000
 
+/* Enough for the threads to finish together. */
+#define AREAS_PER_THREAD 2
+
 /* The pixels that a box must save to be worth starting. */
 static double
 box_overhead (const GfDevice *device)
 {
-  return device->is_divisible ? 1 << 9 : 1 << 19;
+  return device->is_divisible || device->is_part ? 1 << 9 : 1 << 19;
 }
 
 /* The square of the map's value at which a level shows alone. Past the last, the picture does. */
@@ -193,6 +196,32 @@ add_to_small_area (GfDevice *own, int index, gpointer data)
   gf_levels_give_back_layers (&levels);
 }
 
+static int
+compare_lengths (gconstpointer a, gconstpointer b)
+{
+  const GfRect *first = a, *second = b;
+
+  return MAX (second->width, second->height) - MAX (first->width, first->height);
+}
+
+/* Halves the longest areas until there are `count`, and sorts them from the longest down. */
+static void
+halve_areas (GArray *areas, guint count)
+{
+  for (g_array_sort (areas, compare_lengths); areas->len > 0 && areas->len < count;
+       g_array_sort (areas, compare_lengths))
+    {
+      GfRect *longest = &g_array_index (areas, GfRect, 0);
+
+      if (MAX (longest->width, longest->height) < 2 * GF_SURVEY_CELL)
+        return;
+
+      const GfRect other = gf_rect_halve (longest);
+
+      g_array_append_val (areas, other);
+    }
+}
+
 /* Along a selection's soft edge there are many small areas, and the CPU takes them side by side. */
 static void
 paint_greys (GfLevels *levels)
@@ -219,6 +248,8 @@ paint_greys (GfLevels *levels)
       else
         add_sharper_levels (levels, area);
     }
+  if (levels->device->n_threads > 1)
+    halve_areas (small, AREAS_PER_THREAD * levels->device->n_threads);
   levels->small_areas = small;
   gf_device_divide (levels->device, (int) small->len, add_to_small_area, levels);
 }

@@ -132,6 +132,26 @@ gf_map_survey_sum_up (const GfMapSurvey *survey, const GfRect *area)
   return sum;
 }
 
+GfRect
+gf_rect_halve (GfRect *rect)
+{
+  GfRect rest = *rect;
+
+  if (rect->width > rect->height)
+    {
+      rect->width /= 2;
+      rest.x += rect->width;
+      rest.width -= rect->width;
+    }
+  else
+    {
+      rect->height /= 2;
+      rest.y += rect->height;
+      rest.height -= rect->height;
+    }
+  return rest;
+}
+
 typedef struct
 {
   const GfMapSurvey *survey;
@@ -187,22 +207,8 @@ cover (Search *search, GfRect cells)
   if (cost > 2 * least_cost && MAX (cells.width, cells.height) > 1)
     {
       const guint n_before = search->boxes->len;
-      GfRect first = cells, second = cells;
-
-      if (cells.width > cells.height)
-        {
-          first.width /= 2;
-          second.x += first.width;
-          second.width -= first.width;
-        }
-      else
-        {
-          first.height /= 2;
-          second.y += first.height;
-          second.height -= first.height;
-        }
-
-      const double cost_of_halves = cover (search, first) + cover (search, second);
+      const GfRect second = gf_rect_halve (&cells);
+      const double cost_of_halves = cover (search, cells) + cover (search, second);
 
       if (cost_of_halves < cost)
         return cost_of_halves;

@@ -42,3 +42,6 @@ GfMapCell gf_map_survey_sum_up (const GfMapSurvey *survey, const GfRect *area);
  */
 GArray *gf_map_survey_find_boxes (const GfMapSurvey *survey, const GfRect *area, GfGreyRange range,
                                   int margin, double overhead);
+
+/* Cuts the longer side in two, and returns the second half. */
+GfRect gf_rect_halve (GfRect *rect);
