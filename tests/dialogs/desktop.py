@@ -55,7 +55,7 @@ class Desktop:
         manager = self._start(
             *("openbox", "--sm-disable", "--config-file", folder / "rc.xml"),
             *("--startup", "echo ready"),
-            env=os.environ | {"DISPLAY": self.display, "HOME": str(folder)},
+            env=os.environ | {"DISPLAY": self.display, "HOME": str(folder), "LC_ALL": "C.UTF-8"},
         )
         assert manager.stdout.readline() == "ready\n"
 
