@@ -18,6 +18,13 @@ def folder(tmp_path):
     return SCAN.write(tmp_path / "my scan's")
 
 
+@pytest.fixture
+def user_without_card(start_user):
+    with start_user(GPU_FILTERS_BACKEND="cpu") as user:
+        yield user
+        assert user.complaints() == []
+
+
 def scripted_slice(user, folder, row, **arguments):
     """As 8-bit grey, stretched."""
     rows = {"first_slice": row, "last_slice": row, "overwrite": True}
@@ -117,7 +124,8 @@ def test_comparing(user, folder, tmp_path):
     assert_array_equal(*(tifffile.imread(tmp_path / f"{it}.tif") for it in ("chosen", "expected")))
 
 
-def test_refusing_failing_and_cancelling_leave_the_files_alone(user, folder, tmp_path):
+def test_refusing_failing_and_cancelling_leave_the_files_alone(user_without_card, folder, tmp_path):
+    user = user_without_card
     output = tmp_path / "my scan's-volume.tif"
     output.write_text("precious")
     images = user.gimp.images()
@@ -132,11 +140,11 @@ def test_refusing_failing_and_cancelling_leave_the_files_alone(user, folder, tmp
     user.wait_for_dialog(TITLE)
     wait_until(lambda: axis_column(user), "the same scan")
 
-    # Far longer than the test takes to cancel it.
+    # By the iterative method, the CPU needs far longer than the test takes to cancel it.
     wide = Scan(width=1024, height=1, radius=400.0)
     wide.write(folder, np.tile(wide.counts(), (1, 100, 1)))
     user.enter("u", str(output))
-    user.desktop.press("alt+t", "End", "alt+o")
+    user.desktop.press("alt+t", "End", "Up", "alt+o")
     answer(user, f"^{TITLE}$", "alt+r")
     answer(user, "^Writing ", "Escape")
     user.close()
