@@ -39,7 +39,12 @@ load_premultiplied (GfLine line, const GfPlane *plane, int x, int y, GfEdge edge
 {
   if (plane->intermediate)
     {
-      copy_line (line, intermediate_line (plane, x, y, line.length), plane->channels);
+      const GfLine from = intermediate_line (plane, x, y, line.length);
+
+      /* An overflow in the pass before would meet weights of 0, and spread as NaN. */
+      for (int c = 0; c < plane->channels; c++)
+        for (int i = 0; i < line.length; i++)
+          gf_line_channel (line, c)[i] = gf_finite_or_zero (gf_line_channel (from, c)[i]);
       return;
     }
   gf_line_load (line, plane, x, y, edge);

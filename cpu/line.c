@@ -170,7 +170,7 @@ gf_line_load (GfLine line, const GfPlane *plane, int x, int y, GfEdge edge)
   for (int i = 0; i < line.length;)
     i += unpack_run ((GfLine){ line.values + i, line.pitch, line.length - i }, plane, x + i, row,
                      edge);
-  if (!plane->curves || plane->intermediate || plane->sample == GF_SAMPLE_U8)
+  if (!plane->curves || plane->sample == GF_SAMPLE_U8)
     return;
   for (int c = 0; c < gf_color_count (plane->channels); c++)
     apply_curve (curve_of (plane, c)->decode, gf_line_channel (line, c), line.length);
@@ -234,7 +234,7 @@ add_dither (GfLine line, const GfPlane *plane, int x, int y)
 void
 gf_line_store (GfLine line, const GfPlane *plane, int x, int y)
 {
-  if (plane->curves && !plane->intermediate)
+  if (plane->curves)
     for (int c = 0; c < gf_color_count (plane->channels); c++)
       apply_curve (curve_of (plane, c)->encode, gf_line_channel (line, c), line.length);
   if (plane->dithered && plane->sample != GF_SAMPLE_FLOAT)

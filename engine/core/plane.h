@@ -78,7 +78,7 @@ typedef struct
   int channels;                /* Y, YA, RGB or RGBA: an even count has alpha */
   const GfCurveTables *curves; /* NULL if the stored numbers are the working values */
   int curve_step;              /* colour c uses curves[c * curve_step] */
-  bool intermediate;           /* floats between a filter's passes: loaded and stored as they are */
+  bool intermediate;           /* floats between a filter's passes, in the back end's own layout */
   bool dithered;               /* integers are stored with gf_dither_noise () */
   uint32_t dither_phase;       /* GF_DITHER_PHASE () of the first pixel, in the image */
 } GfPlane;

@@ -334,6 +334,25 @@ test_not_finite (void)
     }
 }
 
+/* Float files mark missing data with the lowest float, whose sums overflow. */
+static void
+test_lowest_float (void)
+{
+  g_autoptr (GfImage) input =
+      gf_test_image_noise (gf_test_format (GF_SAMPLE_FLOAT, 1, 0), 200, 200);
+
+  for (int i = 0; i < 100 * 100; i++)
+    gf_test_set (input, i % 100, i / 100, 0, -G_MAXFLOAT);
+  for (int sigma = 10; sigma <= 100; sigma += 10)
+    {
+      g_autofree char *arguments = g_strdup_printf ("sigma-x=%d sigma-y=%d", sigma, sigma);
+      g_autoptr (GfImage) output = blur_image (&(Blur){ &gf_gaussian_filter, arguments }, input);
+
+      for (int i = 0; i < 200 * 200; i++)
+        g_assert_false (isnan (((const float *) gf_image_row (output, i / 200))[i % 200]));
+    }
+}
+
 /* For colours of up to 255 levels, with no tone curve. */
 static void
 assert_rounded_to_nearest (const GfSettings *settings, const GfImage *input)
@@ -456,6 +475,7 @@ main (int argc, char **argv)
   g_test_add_func ("/cases/negative-alpha", test_negative_alpha);
   g_test_add_func ("/cases/hot-pixel", test_hot_pixel);
   g_test_add_func ("/cases/not-finite", test_not_finite);
+  g_test_add_func ("/cases/lowest-float", test_lowest_float);
   g_test_add_func ("/cases/rounding", test_rounding);
   g_test_add_func ("/cases/color-cube-corners", test_color_cube_corners);
   g_test_add_func ("/cases/color-beside-opaque", test_color_beside_opaque);
