@@ -151,3 +151,12 @@ def test_fourier_refuses_other_scans(reconstruct, tmp_path, name, words):
     folder = LISTED[name].write(tmp_path / "scan")
     np.savetxt(folder / "angles.txt", LISTED[name].angles)
     reconstruct.refuses(folder, *FOURIER, *LISTED[name].cone_options(), saying=["fourier", words])
+
+
+def test_a_source_further_than_floats_reach_gives_parallel_rays(reconstruct, tmp_path):
+    scan = Scan(TURN)
+    cone = ["--source-distance", 100, "--detector-distance", 100, "--pixel-size", 1e-33]
+    given = ["--angle-range", 360, "--center-offset", 0, "--tilt", 0]
+    assert (
+        scan.density_error(reconstruct(scan.write(tmp_path / "scan"), *cone, *given) * 1e-33) < 0.01
+    )

@@ -11,6 +11,10 @@
 /* The source must stay this many half-widths of the detector from the axis. */
 #define LEAST_DISTANCE 1.05
 
+/* From this many voxels away the rays are parallel to a float, and much further would overflow it.
+ */
+#define FARTHEST_DISTANCE 1e12
+
 gboolean
 gf_orbit_settings_check (const GfOrbitSettings *settings, GError **error)
 {
@@ -36,9 +40,9 @@ gf_orbit_settings_check (const GfOrbitSettings *settings, GError **error)
 double
 gf_orbit_distance (const GfOrbitSettings *settings, int binning)
 {
-  return settings->source_distance > 0.0
-             ? settings->detector_distance / (settings->pixel_size * binning)
-             : 0.0;
+  return settings->source_distance > 0.0 ? MIN (
+             settings->detector_distance / (settings->pixel_size * binning), FARTHEST_DISTANCE)
+                                         : 0.0;
 }
 
 double *
