@@ -131,15 +131,16 @@ find_blocks (const GfRect *area, int factor)
                    gf_divide_up (area->y + area->height, factor) - y };
 }
 
-static gboolean
-show_sketch (GfRender *render, const GfRect *area, int factor, GError **error)
+/* The preview can do without it, and the picture that follows will notice a cancellation. */
+static void
+show_sketch (GfRender *render, const GfRect *area, int factor)
 {
   Kept *kept = get_kept (render);
   const GfRect blocks = find_blocks (area, factor);
 
-  return prepare_reduced (render, &kept->halved, &kept->sketch, factor, error)
-         && show_filtered (render, &kept->sketch, kept->halved.layer, kept->halved.selection,
-                           &blocks, factor, error);
+  if (prepare_reduced (render, &kept->halved, &kept->sketch, factor, NULL))
+    show_filtered (render, &kept->sketch, kept->halved.layer, kept->halved.selection, &blocks,
+                   factor, NULL);
 }
 
 static gboolean
@@ -181,8 +182,8 @@ show_first_pictures (GfRender *render, GfStep *step, const GfReduced *reduced, c
   const GfRect blocks = find_blocks (area, reduced->factor);
 
   show_original (render, reduced->layer, &blocks, reduced->factor);
-  if (kept->was_slow && !show_sketch (render, area, 2 * reduced->factor, error))
-    return FALSE;
+  if (kept->was_slow)
+    show_sketch (render, area, 2 * reduced->factor);
 
   const GBytes *measurement = step->measurement;
   const gint64 start = g_get_monotonic_time ();
