@@ -57,7 +57,12 @@ start_gegl_without_operations (void)
 static GfInput *
 open_input (const GfFilter *filter, GimpImage *image, const GPtrArray *stack, GError **error)
 {
-  start_gegl_without_operations ();
+  static gboolean has_started;
+
+  /* Only once: after a dialog, other threads may be reading the environment. */
+  if (!has_started)
+    start_gegl_without_operations ();
+  has_started = TRUE;
   return gf_input_new (filter, image, stack->pdata, (int) stack->len, error);
 }
 

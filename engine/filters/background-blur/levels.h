@@ -19,7 +19,7 @@ typedef struct
   /* Of the whole window's size. */
   GfPlane map, layer, weights;
 
-  /* Of the whole output's size, and taken when first needed. */
+  /* Taken when first needed. */
   GfPlane blurred, blurred_weights, canvas;
 
   GfStrip strip;  /* the present stretch */
