@@ -33,7 +33,7 @@ class Reconstruct:
         """Asserts that there is one message, with all of these words, and no new file."""
         before = sorted(self.folder.rglob("*"))
         errors = self.run(scan, *options, status=status, **keywords).stderr
-        (message,) = (line for line in errors.splitlines() if line.startswith("gpu-filters: "))
+        (message,) = re.findall("^gpu-filters: (?!Using the CPU: ).*", errors, re.MULTILINE)
         assert all(words in message for words in saying), message
         assert sorted(self.folder.rglob("*")) == before
 
