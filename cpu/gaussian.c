@@ -34,17 +34,25 @@ copy_line (GfLine to, GfLine from, int channels)
     memcpy (gf_line_channel (to, c), gf_line_channel (from, c), to.length * sizeof (float));
 }
 
+/* A sum that has overflowed would meet the next pass's weights of 0, and spread as NaN. */
+GF_TEMPLATE GfFloats
+keep_finite (GfFloats sums)
+{
+  const GfFloats bounded = gf_min (gf_max (sums, gf_splat (-G_MAXFLOAT)), gf_splat (G_MAXFLOAT));
+
+  return gf_select ((sums >= bounded) | (sums <= bounded), bounded, gf_splat (0.0f));
+}
+
 static void
 load_premultiplied (GfLine line, const GfPlane *plane, int x, int y, GfEdge edge)
 {
   if (plane->intermediate)
     {
-      const GfLine from = intermediate_line (plane, x, y, line.length);
-
-      /* An overflow in the pass before would meet weights of 0, and spread as NaN. */
+      copy_line (line, intermediate_line (plane, x, y, line.length), plane->channels);
       for (int c = 0; c < plane->channels; c++)
-        for (int i = 0; i < line.length; i++)
-          gf_line_channel (line, c)[i] = gf_finite_or_zero (gf_line_channel (from, c)[i]);
+        for (int i = 0; i < line.length; i += GF_LANES)
+          gf_store (gf_line_channel (line, c) + i,
+                    keep_finite (gf_load (gf_line_channel (line, c) + i)));
       return;
     }
   gf_line_load (line, plane, x, y, edge);
@@ -130,7 +138,7 @@ convolve_row (float *to, const float *centers, int length, const float *taps, in
           sums[v] =
               gf_fma (gf_splat (taps[ABS (d)]), gf_load (centers + x + d + v * GF_LANES), sums[v]);
       for (ptrdiff_t v = 0; v < ROW_VECTORS; v++)
-        gf_store (to + x + v * GF_LANES, sums[v]);
+        gf_store (to + x + v * GF_LANES, keep_finite (sums[v]));
     }
 }
 
