@@ -42,7 +42,7 @@ gf_memory_prefer_huge_pages (gpointer memory, gsize size)
 {
   const gsize skipped = -(guintptr) memory % HUGE_PAGE;
 
-  /* A small block comes from the heap, where the hint would outlast it and swell the process. */
+  /* A small block comes from the heap, where the hint would outlast it. */
   if (size >= 2 * HUGE_PAGE)
     madvise ((guint8 *) memory + skipped, (size - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
 }

@@ -6,6 +6,9 @@
  * is out of work stays awake for this many microseconds. */
 #define LINGER_TIME 300
 
+/* On a busy machine loops end before their helpers start, and each would ask for new ones. */
+#define MOST_HELPERS_PER_CORE 8
+
 /* Counted by reference: a pool thread may get to a loop only after it has ended. */
 typedef struct
 {
@@ -103,7 +106,8 @@ start_helpers (void)
   if (helpers.pool)
     return;
   helpers.offers = g_async_queue_new ();
-  helpers.pool = g_thread_pool_new (help, NULL, -1, FALSE, NULL);
+  helpers.pool = g_thread_pool_new (
+      help, NULL, MOST_HELPERS_PER_CORE * (int) g_get_num_processors (), FALSE, NULL);
 }
 
 static gboolean
