@@ -87,8 +87,10 @@ round_down (double exact)
 static inline void
 sin_cos_pi (float half_turns, float *sine, float *cosine)
 {
-  *sine = (float) sin (M_PI * half_turns);
-  *cosine = (float) cos (M_PI * half_turns);
+  const double angle = acos (-1.0) * half_turns;
+
+  *sine = (float) sin (angle);
+  *cosine = (float) cos (angle);
 }
 
 #define __syncthreads          block_barrier
