@@ -82,10 +82,12 @@ choose_spacing (double sigma, double gain, double tail_gain)
 GfGaussianAxis
 gf_gaussian_axis_new (double sigma, GfEdge edge, double gain, double tail_gain, int cheap_radius)
 {
-  const double tail = TAIL_WEIGHT / MAX (tail_gain, 1), sigmas = tail_start (tail);
+  const double tail = TAIL_WEIGHT / MAX (tail_gain, 1);
   GfGaussianAxis axis = { edge, choose_spacing (sigma, gain, tail_gain), sigma };
+  /* The search is slow beside a small convolution, which finds its own radius. */
+  const double sigmas = axis.spacing > 1 ? tail_start (tail) : 0;
 
-  if (axis.spacing == 1 || sigmas * sigma <= cheap_radius)
+  if (sigmas * sigma <= cheap_radius)
     {
       axis.spacing = 1;
       plan_convolution (&axis, tail);
