@@ -12,8 +12,6 @@ render_turned (GfRender *render, GError **error)
   const GfSource source = gf_image_source (layer);
   const GfRect area = gf_viewport_area (&render->request.viewport);
   const int factor = gf_viewport_factor (&render->request.viewport);
-  const GfRect blocks = { area.x / factor, area.y / factor, gf_divide_up (area.width, factor),
-                          gf_divide_up (area.height, factor) };
 
   if (factor > 1
       && !gf_render_reduce (render, &render->cache->reduced, render->scene->subject->format, factor,
@@ -24,7 +22,7 @@ render_turned (GfRender *render, GError **error)
 
   return gf_step_measure (step, &source, &render->run, error)
          && gf_render_show_step (render, step, factor > 1 ? render->cache->reduced.layer : layer,
-                                 NULL, &blocks, factor, error);
+                                 &area, factor, error);
 }
 
 const GfPreviewer gf_straighten_previewer = { .render = render_turned, .starts_fitted = TRUE };

@@ -75,12 +75,23 @@ show_original (GfRender *render, const GfImage *layer, const GfRect *area, int f
                   gf_frame_new (&original, render->scene->subject->format, factor));
 }
 
-gboolean
-gf_render_show_step (GfRender *render, GfStep *step, const GfImage *layer, const GfImage *selection,
-                     const GfRect *area, int factor, GError **error)
+static GfRect
+find_blocks (const GfRect *area, int factor)
 {
-  show_original (render, layer, area, factor);
-  return show_filtered (render, step, layer, selection, area, factor, error);
+  const int x = area->x / factor, y = area->y / factor;
+
+  return (GfRect){ x, y, gf_divide_up (area->x + area->width, factor) - x,
+                   gf_divide_up (area->y + area->height, factor) - y };
+}
+
+gboolean
+gf_render_show_step (GfRender *render, GfStep *step, const GfImage *layer, const GfRect *area,
+                     int factor, GError **error)
+{
+  const GfRect blocks = find_blocks (area, factor);
+
+  show_original (render, layer, &blocks, factor);
+  return show_filtered (render, step, layer, NULL, &blocks, factor, error);
 }
 
 static void
@@ -120,15 +131,6 @@ prepare_reduced (GfRender *render, GfReduced *reduced, GfStep *step, int factor,
     gf_step_clear (step);
   gf_step_set_settings (step, &settings);
   return gf_render_reduce (render, reduced, render->scene->subject->format, factor, error);
-}
-
-static GfRect
-find_blocks (const GfRect *area, int factor)
-{
-  const int x = area->x / factor, y = area->y / factor;
-
-  return (GfRect){ x, y, gf_divide_up (area->x + area->width, factor) - x,
-                   gf_divide_up (area->y + area->height, factor) - y };
 }
 
 /* The preview can do without it, and the picture that follows will notice a cancellation. */

@@ -125,7 +125,7 @@ gboolean gf_render_reduce (GfRender *render, GfReduced *reduced, const Babl *for
 /* The step for the full-size layer, which keeps its measurement while a slider moves. */
 GfStep *gf_render_get_step (GfRender *render);
 
-/* Shows `area` of a layer that is reduced by `factor`, before and after the step. */
+/* Shows `area` of the full-size layer before and after the step, from a copy reduced by `factor`.
+ */
 gboolean gf_render_show_step (GfRender *render, GfStep *step, const GfImage *layer,
-                              const GfImage *selection, const GfRect *area, int factor,
-                              GError **error);
+                              const GfRect *area, int factor, GError **error);

@@ -102,8 +102,7 @@ render_radon (GfRender *render, GError **error)
   GfRecord record;
 
   if (!gf_radon_plan (&render->request.settings, layer->width, layer->height, &record, error)
-      || !gf_render_reduce (render, &render->cache->reduced, gf_plain_format (&layer->format),
-                            factor, error))
+      || !gf_render_reduce (render, reduced, gf_plain_format (&layer->format), factor, error))
     return FALSE;
 
   GfFrame picture = gf_frame_new (reduced->layer, render->scene->subject->format, factor);
