@@ -149,6 +149,8 @@ static const char *const promise[][40] = {
     "cutoff double 0.05..1 = 1",
     "iterations int 1..1000 = 20",
     "non-negative boolean = false",
+    "source-offset double -32768..32768 = 0",
+    "force boolean = false",
   },
   {
     "deblur plug-in-gpu-deblur gpufilters:deblur",

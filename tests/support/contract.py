@@ -80,6 +80,7 @@ SECOND_REVISION = {
         "aperture": "gaussian",
         "highlights": 0.0,
     },
+    "reconstruct": {"source-offset": 0.0, "force": False},
 }
 
 # It takes no image, so it is called differently from the others.

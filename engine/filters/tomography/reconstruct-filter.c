@@ -128,6 +128,13 @@ static const GfParam params[] = {
     .tooltip = N_ ("The detector row of the last slice, counted from 0; -1 is the last there is"),
     GF_INT (last_slice, -1, 32767, -1), GF_SLIDER (-1, 4096, 2, 0), .flags = GF_PARAM_ADVANCED },
   GF_SOLVER_PARAMS (N_ ("Filter"), N_ ("Iterations")),
+  { .name = "source-offset", .label = N_ ("Source offset (rows)"),
+    .tooltip = N_ ("From the detector's middle down to where a cone beam's central ray meets it, in pixels"),
+    GF_DOUBLE (geometry.source_offset, -32768, 32768, 0), GF_SLIDER (-1000, 1000, 1, 2),
+    .flags = GF_PARAM_ADVANCED, .revision = 2 },
+  { .name = "force", .label = N_ ("Go on despite doubts"),
+    .tooltip = N_ ("Reconstructs even if the projections contradict the geometry, or leave it open"),
+    GF_BOOLEAN (force, FALSE), .flags = GF_PARAM_ADVANCED, .revision = 2 },
 };
 
 static const GfResult results[] = {

@@ -128,6 +128,7 @@ typedef struct
   gboolean include_end;
   double center_offset, tilt;
   double pixel_size, source_distance, detector_distance;
+  double source_offset; /* rows from the detector's middle down to a cone's central ray */
 } GfGeometrySettings;
 
 typedef struct
@@ -140,6 +141,7 @@ typedef struct
   int first_slice, last_slice; /* -1 is the last that there is */
   int remove_rings;
   GfSolverSettings solver;
+  gboolean force;
 } GfReconstructSettings;
 
 GF_DECLARE_FILTER (reconstruct, GfReconstructSettings);

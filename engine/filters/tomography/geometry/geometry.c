@@ -179,6 +179,8 @@ gf_geometry_new (const GfGeometrySettings *settings, const GfDetector *detector,
   const int binning = detector->settings.binning, n_views = detector->n_views;
   const double magnification =
       settings->source_distance > 0.0 ? settings->detector_distance / settings->source_distance : 1;
+  const double tilt = settings->tilt * RADIANS_PER_DEGREE;
+  const double sunk = settings->source_distance > 0.0 ? settings->source_offset : 0.0;
   g_autofree double *angles = gf_geometry_angles (settings, detector->scan);
   g_autoptr (GfGeometry) geometry = g_new (GfGeometry, 1);
 
@@ -190,9 +192,9 @@ gf_geometry_new (const GfGeometrySettings *settings, const GfDetector *detector,
     .distance = gf_geometry_distance (settings, binning),
     .width = detector->width,
     .height = detector->height,
-    .axis = gf_detector_bin (detector, (detector->full_width - 1) / 2.0 + settings->center_offset),
-    .middle_row = gf_detector_bin (detector, (detector->full_height - 1) / 2.0),
-    .tilt = settings->tilt * RADIANS_PER_DEGREE,
+    .axis = gf_detector_bin (detector, (detector->full_width - 1) / 2.0 + settings->center_offset + sunk * tan (tilt)),
+    .middle_row = gf_detector_bin (detector, (detector->full_height - 1) / 2.0 + sunk),
+    .tilt = tilt,
     .bin_width = 1.0,
     .voxel_size = binning * (settings->pixel_size > 0.0 ? settings->pixel_size / magnification : 1),
   };

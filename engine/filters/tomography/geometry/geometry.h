@@ -27,7 +27,8 @@ typedef struct
 
   /* The real detector, after binning. */
   int width, height;
-  double axis, middle_row, tilt; /* the tilt is in radians */
+  double axis, middle_row; /* where the source's central ray meets it, or the axis its middle */
+  double tilt; /* in radians */
   double bin_width;              /* at the axis; 1 unless this is a sinogram */
 
   /* The upright one. In a full turn about an offset axis it has blank bins on the short side, for
