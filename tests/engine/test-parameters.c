@@ -149,8 +149,8 @@ static const char *const promise[][40] = {
     "cutoff double 0.05..1 = 1",
     "iterations int 1..1000 = 20",
     "non-negative boolean = false",
-    "source-offset double -32768..32768 = 0",
-    "force boolean = false",
+    "source-offset double -32768..32768 = 0 revision 2",
+    "force boolean = false revision 2",
   },
   {
     "deblur plug-in-gpu-deblur gpufilters:deblur",
