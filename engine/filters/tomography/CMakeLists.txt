@@ -32,6 +32,7 @@ target_sources(gf-engine PRIVATE
   record.c
   scan-params.c
   setup.c
+  stated.c
   solve/fbp.c
   solve/field.c
   solve/fourier.c

@@ -110,6 +110,8 @@ open_scan (Job *job, const GfStep *step, const GfStack *stack, const GfTask *tas
   if (!job->own->output)
     return gf_refuse (error, _ ("Name the output file or folder"));
   return gf_scan_setup_open (&job->setup, job->own, step->storage, notes, error)
+         && gf_stated_merge (job->setup.scan, &job->settings, notes, error)
+         && gf_geometry_settings_check (&job->own->geometry, error)
          && rehearse (job, step, task, error);
 }
 
@@ -123,8 +125,7 @@ measure (const GfStep *step, const GfStack *stack, GfRun *run, GError **error)
   GfNotes *notes = run ? run->notes : NULL;
   GfTask task = gf_task_new (run);
 
-  if (!gf_geometry_settings_check (&own->geometry, error)
-      || !open_scan (job, step, stack, &task, notes, error)
+  if (!open_scan (job, step, stack, &task, notes, error)
       || !gf_scan_setup_calibrate (setup, own, &task, CALIBRATION_SHARE, notes, error)
       || !gf_scan_setup_align (setup, own, &task, 1 - CALIBRATION_SHARE, notes, error)
       || !plan_volume (job, step, setup->detector, setup->geometry, error))

@@ -29,6 +29,12 @@ gboolean gf_scan_setup_is_open (const GfScanSetup *setup, const GfReconstructSet
 gboolean gf_scan_setup_open (GfScanSetup *setup, const GfReconstructSettings *settings,
                              const GfStorage *storage, GfNotes *notes, GError **error);
 
+/* In stated.c. A value that the scan states fills in an argument that is 0, unless that was named.
+ * A distance of 0 by name means a parallel beam, with the pixels' size at the axis. */
+gboolean gf_stated_applies (const GfSettings *settings, const char *argument);
+gboolean gf_stated_merge (const GfScanData *scan, GfSettings *settings, GfNotes *notes,
+                          GError **error);
+
 /* These take `share` of the task's progress if they have work to do. */
 gboolean gf_scan_setup_calibrate (GfScanSetup *setup, const GfReconstructSettings *settings,
                                   GfTask *task, double share, GfNotes *notes, GError **error);

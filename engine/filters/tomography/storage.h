@@ -25,6 +25,20 @@ typedef struct
   gboolean has_own_angles; /* if no file is named, look for the scan's own */
 } GfScanRequest;
 
+/* What a scan's own files give for one of Reconstruct's arguments, in that argument's unit. */
+typedef struct
+{
+  const char *argument; /* NULL ends a list */
+  const char *key;      /* where in the file it is */
+  double value;         /* NaN if it cannot be read */
+  gboolean is_optional; /* the scan can do without it */
+} GfStatedValue;
+
+enum
+{
+  GF_MOST_STATED = 8 /* with the end of the list */
+};
+
 /* A scan as its scanner recorded it. */
 typedef struct GfScanData GfScanData;
 struct GfScanData
@@ -37,6 +51,9 @@ struct GfScanData
   int n_passed_over;      /* other files in the scan's folder */
   const char *look_alike; /* one of those that has the frames' size, as a file name; or NULL */
   const char *original;   /* its file or folder that fewest may read; NULL for the request's path */
+
+  GfStatedValue stated[GF_MOST_STATED];
+  const char *stated_in; /* the path of that file */
 
   void (*free) (GfScanData *scan);
 };

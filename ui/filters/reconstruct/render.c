@@ -92,7 +92,7 @@ open_scan (Work *work, GError **error)
   if (!was_open)
     setup->scan =
         gf_row_cache_new (setup->scan, MIN (gf_memory_available () / 4, MOST_CACHED_BYTES));
-  return TRUE;
+  return gf_stated_merge (setup->scan, &work->settings, &work->notes, error);
 }
 
 static gboolean
