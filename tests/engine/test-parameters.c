@@ -17,7 +17,7 @@
 #define RECORDED    " recorded"
 
 /* clang-format off */
-static const char *const promise[][40] = {
+static const char *const promise[][48] = {
   {
     "bilateral plug-in-gpu-bilateral gpufilters:bilateral",
     "spatial-sigma double 0..100 = 4",
@@ -151,6 +151,10 @@ static const char *const promise[][40] = {
     "non-negative boolean = false",
     "source-offset double -32768..32768 = 0 revision 2",
     "force boolean = false revision 2",
+    "beam-hardening double 0..2 = 0 revision 2",
+    "delta-beta double 0..100000 = 0 revision 2",
+    "energy double 0..10000 = 0 revision 2",
+    "propagation-distance double 0..1e+06 = 0 revision 2",
   },
   {
     "deblur plug-in-gpu-deblur gpufilters:deblur",

@@ -80,7 +80,11 @@ SECOND_REVISION = {
         "aperture": "gaussian",
         "highlights": 0.0,
     },
-    "reconstruct": {"source-offset": 0.0, "force": False},
+    "reconstruct": {
+        "source-offset": 0.0,
+        "force": False,
+        **dict.fromkeys(["beam-hardening", "delta-beta", "energy", "propagation-distance"], 0.0),
+    },
 }
 
 # It takes no image, so it is called differently from the others.

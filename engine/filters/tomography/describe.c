@@ -114,7 +114,8 @@ gf_describe_for_record (const GfSettings *settings)
   for (const GfParam *param = filter->params; param < filter->params + filter->n_params; param++)
     if (!(param->flags & (GF_PARAM_INPUT | GF_PARAM_OUTPUT))
         && param->offset != offsetof (GfReconstructSettings, first_slice)
-        && param->offset != offsetof (GfReconstructSettings, last_slice))
+        && param->offset != offsetof (GfReconstructSettings, last_slice)
+        && !(param->revision && gf_settings_get (settings, param) == param->default_value))
       {
         g_autofree char *pair = gf_settings_format_pair (settings, param);
 

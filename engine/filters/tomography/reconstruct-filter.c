@@ -14,7 +14,7 @@ applies (const GfSettings *settings, const GfParam *param)
   const Settings *own = gf_reconstruct_settings (settings);
 
   if (IS_FIELD (param, detector.white_level) || IS_FIELD (param, detector.black_level)
-      || IS_FIELD (param, detector.repair))
+      || IS_FIELD (param, detector.repair) || IS_FIELD (param, phase.delta_beta))
     return own->detector.input == GF_INPUT_TRANSMISSION;
   if (IS_FIELD (param, geometry.angle_range) || IS_FIELD (param, geometry.include_end))
     return !own->geometry.find_angles && !own->angles_file;
@@ -22,6 +22,9 @@ applies (const GfSettings *settings, const GfParam *param)
     return !own->geometry.find_center;
   if (IS_FIELD (param, geometry.tilt))
     return !own->geometry.find_tilt;
+  if (IS_FIELD (param, phase.energy) || IS_FIELD (param, phase.distance))
+    return own->phase.delta_beta > 0.0
+           && (IS_FIELD (param, phase.energy) || own->geometry.source_distance == 0.0);
   if (IS_FIELD (param, solver.window) || IS_FIELD (param, solver.cutoff))
     return gf_method_filters (own->solver.method);
   if (IS_FIELD (param, solver.iterations))
@@ -135,6 +138,21 @@ static const GfParam params[] = {
   { .name = "force", .label = N_ ("Go on despite doubts"),
     .tooltip = N_ ("Reconstructs even if the projections contradict the geometry, or leave it open"),
     GF_BOOLEAN (force, FALSE), .flags = GF_PARAM_ADVANCED, .revision = 2 },
+  { .name = "beam-hardening", .label = N_ ("Beam hardening"),
+    .tooltip = N_ ("Raise it until an even material is as bright in its middle as at its rim"),
+    GF_DOUBLE (beam_hardening, 0, 2, 0), GF_SLIDER (0, 2, 2, 3), .revision = 2 },
+  { .name = "delta-beta", .label = N_ ("Phase retrieval (δ/β)"),
+    .tooltip = N_ ("The material's δ/β, for Paganin's method; raise it until the fringes at edges are gone. 0 is off"),
+    GF_DOUBLE (phase.delta_beta, 0, 1e5, 0), GF_SLIDER (0, 5000, 3, 1), .flags = GF_PARAM_ADVANCED,
+    .revision = 2 },
+  { .name = "energy", .label = N_ ("Energy (keV)"),
+    .tooltip = N_ ("The beam's energy, for phase retrieval"),
+    GF_DOUBLE (phase.energy, 0, 1e4, 0), GF_SLIDER (0, 200, 2, 3), .flags = GF_PARAM_ADVANCED,
+    .revision = 2 },
+  { .name = "propagation-distance", .label = N_ ("Sample to detector (mm)"),
+    .tooltip = N_ ("For phase retrieval in a parallel beam; a cone beam takes it from its geometry"),
+    GF_DOUBLE (phase.distance, 0, 1e6, 0), GF_SLIDER (0, 5000, 2, 3), .flags = GF_PARAM_ADVANCED,
+    .revision = 2 },
 };
 
 static const GfResult results[] = {

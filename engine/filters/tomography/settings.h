@@ -131,6 +131,14 @@ typedef struct
   double source_offset; /* rows from the detector's middle down to a cone's central ray */
 } GfGeometrySettings;
 
+/* Paganin's phase retrieval, unless delta_beta is 0. */
+typedef struct
+{
+  double delta_beta;
+  double energy;   /* keV */
+  double distance; /* mm from the sample to the detector, in a parallel beam */
+} GfPhaseSettings;
+
 typedef struct
 {
   GfText scan, output;
@@ -142,6 +150,8 @@ typedef struct
   int remove_rings;
   GfSolverSettings solver;
   gboolean force;
+  double beam_hardening;
+  GfPhaseSettings phase;
 } GfReconstructSettings;
 
 GF_DECLARE_FILTER (reconstruct, GfReconstructSettings);

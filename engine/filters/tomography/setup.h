@@ -53,5 +53,6 @@ void gf_describe_geometry (const GfReconstructSettings *settings, const GfScanDa
 
 void gf_describe_volume (const GfVolumePlan *plan, GfNotes *notes);
 
-/* Every argument but the scan, the output and the range of slices. */
+/* Every argument but the scan, the output and the range of slices. Those of later revisions are left
+ * out at their defaults, so that a folder of slices that an earlier release began can be finished. */
 char *gf_describe_for_record (const GfSettings *settings);
