@@ -1,7 +1,7 @@
 pkg_search_module(BABL REQUIRED IMPORTED_TARGET GLOBAL babl-0.1 babl)
 pkg_check_modules(GIO REQUIRED IMPORTED_TARGET GLOBAL gio-2.0)
 pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET GLOBAL
-  lcms2 libjpeg libpng libtiff-4>=4.5)
+  lcms2 libjpeg libpng libtiff-4>=4.5 zlib)
 pkg_check_modules(STB REQUIRED stb) # for its header alone
 target_include_directories(PkgConfig::CODECS INTERFACE ${STB_INCLUDE_DIRS})
 
@@ -19,7 +19,6 @@ add_library(gf-files STATIC
   codecs/radiance.c
   codecs/reader.c
   codecs/table.c
-  codecs/tiff-bands.c
   codecs/tiff-description.c
   codecs/tiff-file.c
   codecs/tiff-output.c

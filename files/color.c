@@ -327,15 +327,15 @@ gf_inks_convert (const GfInks *inks, const void *cmyk, void *rgb, int n_pixels)
       cmsDoTransform (inks->transform, cmyk, rgb, n_pixels);
       return;
     }
-  for (gsize x = 0; x < (gsize) n_pixels; x++)
+  for (int x = 0; x < n_pixels; x++)
     {
-      const gsize from = x * (4 + inks->has_alpha), to = x * (3 + inks->has_alpha);
-      const float paper = 1 - gf_sample_get (sample, cmyk, from + 3);
+      const int from = x * (4 + inks->has_alpha), to = x * (3 + inks->has_alpha);
+      const float paper = 1 - gf_number_at (cmyk, sample, from + 3);
 
       for (int c = 0; c < 3; c++)
-        gf_sample_set (sample, rgb, to + c, paper * (1 - gf_sample_get (sample, cmyk, from + c)));
+        gf_sample_set (sample, rgb, to + c, paper * (1 - gf_number_at (cmyk, sample, from + c)));
       if (inks->has_alpha)
-        gf_sample_set (sample, rgb, to + 3, gf_sample_get (sample, cmyk, from + 4));
+        gf_sample_set (sample, rgb, to + 3, gf_number_at (cmyk, sample, from + 4));
     }
 }
 

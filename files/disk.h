@@ -7,11 +7,12 @@
 #include <errno.h>
 #include <glib.h>
 
-/* For open (): bytes as they are, and not inherited by GIMP. */
+/* Ends g_fopen ()'s mode. A GIMP that is started meanwhile must not inherit the file: on Windows it
+ * could then be neither renamed nor replaced. */
 #ifdef G_OS_WIN32
-#define GF_OPEN_FLAGS (O_BINARY | O_NOINHERIT)
+#define GF_NOT_INHERITED "N"
 #else
-#define GF_OPEN_FLAGS O_CLOEXEC
+#define GF_NOT_INHERITED "e"
 #endif
 
 /* Of failures to write, with a GFileError for a code. */

@@ -33,6 +33,17 @@ gf_page_format (const GfPage *page)
   };
 }
 
+void
+gf_page_transpose (GfPage *page)
+{
+  const GfPage old = *page;
+
+  page->width = old.height;
+  page->height = old.width;
+  page->spacing.x = old.spacing.y;
+  page->spacing.y = old.spacing.x;
+}
+
 gboolean
 gf_page_is_deep_gray (const GfPage *page)
 {

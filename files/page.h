@@ -57,9 +57,10 @@ typedef struct
   GfSpacing spacing;
   const char *name;
 
-  int orientation;   /* Exif's number for how the file stores it */
-  guint64 directory; /* where a TIFF has its tags */
-  GfChange change;   /* since it was read */
+  int orientation;         /* Exif's number for how the file stores it */
+  gboolean is_progressive; /* or interlaced */
+  guint64 directory;       /* where a TIFF has its tags */
+  GfChange change;         /* since it was read */
 
   gboolean is_slice;       /* or channel, of a stack that shows one scene */
   gboolean is_color_plane; /* R, G or B of a picture whose three pages follow each other */
@@ -107,6 +108,9 @@ typedef struct
 
 /* The page's pixels in memory, as plain numbers: with `full_scale`, and without tone curves. */
 GfFormat gf_page_format (const GfPage *page);
+
+/* Swaps its axes. */
+void gf_page_transpose (GfPage *page);
 
 /* Such a page is a measurement unless it has a profile. */
 gboolean gf_page_is_deep_gray (const GfPage *page);

@@ -67,32 +67,9 @@ set_number (GfNumber number, void *stored, gsize i, double value)
     ((guint8 *) stored)[i] = (guint8) (int) value;
 }
 
-gboolean
-gf_samples_load (GfNumber number, const void *stored, void *memory, gsize count)
-{
-  const GfNumberInfo *info = &gf_numbers[number];
-  const double scale = info->full_scale > 0 ? info->full_scale : 1;
-  const double slack = info->full_scale > 0 ? 0.5 : 0;
-  gboolean exact = TRUE;
-  float *values = memory;
-
-  if (number == gf_number_of_sample (info->in_memory))
-    {
-      memcpy (memory, stored, count * info->size);
-      return TRUE;
-    }
-  for (gsize i = 0; i < count; i++)
-    {
-      const double value = get_number (number, stored, i);
-
-      values[i] = (float) (value / scale);
-      exact &= !(fabs (values[i] * scale - value) > slack);
-    }
-  return exact;
-}
-
-gboolean
-gf_samples_store (GfSample sample, const void *memory, GfNumber number, void *stored, gsize count)
+/* Rounds to the nearest. Returns FALSE if some value was clipped. `number` is not HALF. */
+static gboolean
+store_samples (GfSample sample, const void *memory, GfNumber number, void *stored, gsize count)
 {
   const GfNumber from = gf_number_of_sample (sample);
   const GfNumberInfo *info = &gf_numbers[number];
@@ -135,12 +112,12 @@ move_channel (guint8 *row, int width, gsize channels, gsize size, int from, int 
     }
 }
 
-/* As the file's numbers hold it; NaN if they cannot. */
+/* As the file's numbers hold it; NaN if they cannot, or if there is none. */
 static double
 stored_no_data (const GfPage *page)
 {
   const GfNumberInfo *info = &gf_numbers[page->number];
-  const double value = page->no_data;
+  const double value = page->has_no_data ? page->no_data : NAN;
 
   if (info->full_scale > 0)
     return value >= info->minimum && value <= info->maximum && value == floor (value) ? value : NAN;
@@ -158,19 +135,24 @@ gf_row_load (const GfPage *page, const void *stored, void *memory, int width)
   const gsize count = (gsize) width * channels;
   const double no_data = stored_no_data (page);
   const double scale = MAX (gf_numbers[page->number].full_scale, 1);
-  gboolean exact = page->has_no_data || gf_samples_load (page->number, stored, memory, count);
+  const GfSample sample = gf_page_format (page).sample;
+  const gboolean is_verbatim = page->number == gf_number_of_sample (sample) && !page->has_no_data;
+  gboolean exact = TRUE;
   float *values = memory;
 
-  for (gsize i = 0; page->has_no_data && i < count; i++)
+  if (is_verbatim)
+    memcpy (memory, stored, count * gf_sample_size (sample));
+  for (gsize i = 0; !is_verbatim && i < count; i++)
     {
       const double value = get_number (page->number, stored, i);
-      const gboolean is_alpha = gf_has_alpha (page->channels)
-                                && (int) (i % channels) == alpha + page->n_bands_before_alpha;
+      const gboolean is_hole = value == no_data
+                               && !(gf_has_alpha (page->channels)
+                                    && (int) (i % channels) == alpha + page->n_bands_before_alpha);
 
-      values[i] = value == no_data && !is_alpha ? NAN : (float) (value / scale);
+      values[i] = is_hole ? NAN : (float) (value / scale);
       exact &= !(fabs (values[i] * scale - value) > (scale > 1 ? 0.5 : 0));
     }
-  move_channel (memory, width, channels, gf_sample_size (gf_page_format (page).sample),
+  move_channel (memory, width, channels, gf_sample_size (sample),
                 alpha + page->n_bands_before_alpha, alpha);
   return exact;
 }
@@ -181,12 +163,12 @@ gf_row_store (const GfPage *page, GfSample sample, const void *memory, void *sto
   const GfNumberInfo *info = &gf_numbers[page->number];
   const int channels = page->channels + page->n_bands, alpha = page->channels - 1;
   const gsize count = (gsize) width * channels;
-  const double no_data = page->has_no_data ? stored_no_data (page) : NAN;
+  const double no_data = stored_no_data (page);
   const double beside = info->full_scale == 0
                             ? nextafterf ((float) no_data, no_data < 0 ? 0 : INFINITY)
                         : no_data < info->maximum ? no_data + 1
                                                   : no_data - 1;
-  const gboolean fits = gf_samples_store (sample, memory, page->number, stored, count);
+  const gboolean fits = store_samples (sample, memory, page->number, stored, count);
 
   for (gsize i = 0; !isnan (no_data) && i < count; i++)
     if (isnan (gf_number_at (memory, sample, (int) i)))
@@ -198,34 +180,34 @@ gf_row_store (const GfPage *page, GfSample sample, const void *memory, void *sto
   return fits;
 }
 
-float
-gf_sample_get (GfSample sample, const void *memory, gsize index)
-{
-  const GfNumber number = gf_number_of_sample (sample);
-
-  return (float) (get_number (number, memory, index) / MAX (gf_numbers[number].full_scale, 1));
-}
-
 void
 gf_sample_set (GfSample sample, void *memory, gsize index, float value)
 {
   const GfNumber number = gf_number_of_sample (sample);
 
-  gf_samples_store (GF_SAMPLE_FLOAT, &value, number,
-                    (guint8 *) memory + index * gf_numbers[number].size, 1);
+  store_samples (GF_SAMPLE_FLOAT, &value, number,
+                 (guint8 *) memory + index * gf_numbers[number].size, 1);
+}
+
+void
+gf_image_copy_channels (const GfImage *from, int first, int count, GfImage *to, int to_first)
+{
+  const gsize size = gf_sample_size (from->format.sample);
+
+  for (int y = 0; y < from->height; y++)
+    for (int x = 0; x < from->width; x++)
+      memcpy ((guint8 *) gf_image_pixel (to, x, y) + to_first * size,
+              (guint8 *) gf_image_pixel (from, x, y) + first * size, count * size);
 }
 
 GfImage *
 gf_image_select (const GfImage *image, int first, int count, GError **error)
 {
   const GfFormat format = { .sample = image->format.sample, .channels = count };
-  const gsize size = gf_sample_size (format.sample);
   GfImage *copy = gf_image_new (&format, image->width, image->height, error);
 
-  for (int y = 0; copy && y < image->height; y++)
-    for (int x = 0; x < image->width; x++)
-      memcpy (gf_image_pixel (copy, x, y), (guint8 *) gf_image_pixel (image, x, y) + first * size,
-              count * size);
+  if (copy)
+    gf_image_copy_channels (image, first, count, copy, 0);
   return copy;
 }
 
@@ -236,7 +218,7 @@ gf_image_convert (const GfImage *image, GfSample sample, GError **error)
   GfImage *copy = gf_image_new (&format, image->width, image->height, error);
 
   for (int y = 0; copy && y < image->height; y++)
-    gf_samples_store (image->format.sample, gf_image_row (image, y), gf_number_of_sample (sample),
-                      gf_image_row (copy, y), (gsize) image->width * format.channels);
+    store_samples (image->format.sample, gf_image_row (image, y), gf_number_of_sample (sample),
+                   gf_image_row (copy, y), (gsize) image->width * format.channels);
   return copy;
 }

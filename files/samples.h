@@ -9,22 +9,18 @@
 /* The number that a sample type is, with no conversion. */
 GfNumber gf_number_of_sample (GfSample sample);
 
-/* Returns FALSE if a float could not hold some number exactly. */
-gboolean gf_samples_load (GfNumber number, const void *stored, void *memory, gsize count);
-
-/* Rounds to the nearest. Returns FALSE if some value was clipped. `number` is not HALF. */
-gboolean gf_samples_store (GfSample sample, const void *memory, GfNumber number, void *stored,
-                           gsize count);
-
-/* The same two for a row of a page's pixels, less any mask, with its holes and its order of bands.
- * Storing keeps every other value off the no-data value. */
+/* A row of a page's pixels, less any mask, with its holes and its order of bands. Loading returns
+ * FALSE if a float could not hold some number exactly. Storing rounds to the nearest, keeps every
+ * value but a hole off the no-data value, and returns FALSE if some value was clipped. */
 gboolean gf_row_load (const GfPage *page, const void *stored, void *memory, int width);
 gboolean gf_row_store (const GfPage *page, GfSample sample, const void *memory, void *stored,
                        int width);
 
-/* One sample in memory, with 1.0 for white. */
-float gf_sample_get (GfSample sample, const void *memory, gsize index);
+/* The inverse of gf_number_at (). */
 void gf_sample_set (GfSample sample, void *memory, gsize index, float value);
+
+/* Between images of one size and sample type. */
+void gf_image_copy_channels (const GfImage *from, int first, int count, GfImage *to, int to_first);
 
 /* A copy of some of the channels. */
 GfImage *gf_image_select (const GfImage *image, int first, int count, GError **error);

@@ -44,12 +44,7 @@ gf_reader_add_page (GfReader *reader, const GfPage *page, gint64 width, gint64 h
   copy->width = (int) width;
   copy->height = (int) height;
   if (gf_orientation_transposes (copy->orientation))
-    {
-      copy->width = (int) height;
-      copy->height = (int) width;
-      copy->spacing.x = page->spacing.y;
-      copy->spacing.y = page->spacing.x;
-    }
+    gf_page_transpose (copy);
   copy->name = page->name ? g_utf8_make_valid (page->name, -1) : NULL;
   if (page->profile)
     g_bytes_ref (page->profile);

@@ -29,8 +29,8 @@ typedef struct
   GfMetadata *carried; /* for the page that is being written */
   GfPassage passage;   /* likewise, but the names of what was left out add up */
   int n_written;       /* pages */
-  FILE *file;          /* for an encoder without `open` */
-  gpointer state;      /* the encoder's; starts as zeros */
+  FILE *file;
+  gpointer state; /* the encoder's; starts as zeros */
 } GfWriter;
 
 typedef struct GfEncoder
@@ -39,10 +39,8 @@ typedef struct GfEncoder
    * rotated upright from that one. */
   gboolean (*write) (GfWriter *writer, const GfPage *page, const GfImage *pixels, GError **error);
 
-  /* For an encoder that opens the file itself. `close` is called once, whether or not `open` was.
-   */
-  gboolean (*open) (GfWriter *writer, const GfPage *first, GError **error);
-  void (*close) (GfWriter *writer);
+  /* Optional: frees what the state holds. */
+  void (*clear) (GfWriter *writer);
 
   gsize state_size;
   gboolean takes_any_sample; /* else the pixels come in the page's number */

@@ -110,10 +110,11 @@ describe (GfReader *reader, GError **error)
 {
   Decoder *decoder = reader->state;
   struct jpeg_decompress_struct *jpeg = &decoder->jpeg;
-  GfPage page = { .channels = jpeg->num_components == 1 ? 1 : 3, .number = GF_NUMBER_U8 };
+  GfPage page = { .channels = jpeg->num_components == 1 ? 1 : 3,
+                  .number = GF_NUMBER_U8,
+                  .is_progressive = jpeg->progressive_mode };
   JOCTET *profile = NULL;
   unsigned int profile_size = 0;
-  const GfMetadataBlock *comment = gf_jpeg_segments_find (reader->metadata, GF_SEGMENT_COMMENT);
 
   if (jpeg->out_color_space == JCS_UNKNOWN)
     return gf_refuse_data (error,
@@ -140,8 +141,6 @@ describe (GfReader *reader, GError **error)
                                            : "",
                  sizeof page.spacing.unit);
     }
-  if (comment && comment->data->str[0])
-    reader->comment = g_utf8_make_valid (comment->data->str, -1);
   gf_metadata_describe (reader->metadata, &page);
   return gf_reader_add_page (reader, &page, jpeg->image_width, jpeg->image_height, page.orientation,
                              error);
@@ -241,7 +240,7 @@ write_segment (gpointer jpeg, int marker, const GString *segment)
 static gint64
 write_segments (struct jpeg_compress_struct *jpeg, GfWriter *writer, const GfPage *page)
 {
-  const GfMetadataBlock *index = gf_jpeg_segments_find (writer->carried, GF_SEGMENT_INDEX);
+  const GfMetadataBlock *index = gf_metadata_find_named (writer->carried, GF_JPEG_INDEX);
   const char *comment = writer->carried->keeps_format ? NULL : writer->document.comment;
 
   gf_jpeg_segments_write (writer->carried, page, &writer->passage, write_segment, jpeg);
@@ -270,6 +269,8 @@ compress (struct jpeg_compress_struct *jpeg, GfWriter *writer, const GfPage *pag
   jpeg_set_quality (jpeg, writer->encoding.jpeg_quality, TRUE);
   jpeg->comp_info[0].h_samp_factor = jpeg->comp_info[0].v_samp_factor = 1; /* 4:4:4 */
   set_density (jpeg, &page->spacing);
+  if (page->is_progressive && writer->carried->keeps_format)
+    jpeg_simple_progression (jpeg);
   jpeg->write_JFIF_header = !writer->carried->keeps_format;
   jpeg_start_compress (jpeg, TRUE);
 

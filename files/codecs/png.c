@@ -15,7 +15,6 @@ typedef struct
   png_structp png;
   png_infop info;
   char message[256];
-  guint32 n_frames;
   GString *buffer; /* for writing */
 } State;
 
@@ -31,17 +30,6 @@ escape (png_structp png, const char *message)
 static void
 ignore_warning (G_GNUC_UNUSED png_structp png, G_GNUC_UNUSED const char *message)
 {
-}
-
-/* libpng knows nothing of animation, and would show one frame. */
-static int
-count_frames (png_structp png, png_unknown_chunkp chunk)
-{
-  State *state = png_get_error_ptr (png);
-
-  if (memcmp (chunk->name, "acTL", 4) == 0 && chunk->size >= 4)
-    state->n_frames = png_get_uint_32 (chunk->data);
-  return g_ascii_islower (chunk->name[0]); /* the others cannot be done without */
 }
 
 static gboolean
@@ -80,7 +68,6 @@ read_header (GfReader *reader)
   png_set_user_limits (state->png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
   png_set_keep_unknown_chunks (state->png, PNG_HANDLE_CHUNK_NEVER,
                                (png_const_bytep) "tEXt\0zTXt\0iTXt\0eXIf", 4);
-  png_set_read_user_chunk_fn (state->png, NULL, count_frames);
   png_set_option (state->png, PNG_SKIP_sRGB_CHECK_PROFILE, PNG_OPTION_ON);
   png_read_info (state->png, state->info);
 }
@@ -89,7 +76,7 @@ static GBytes *
 read_profile (const GfReader *reader, int channels)
 {
   const State *state = reader->state;
-  GfMetadataBlock *codes = gf_png_chunks_find (reader->metadata, "cICP");
+  GfMetadataBlock *codes = gf_metadata_find_named (reader->metadata, "cICP");
   GBytes *coded = codes && codes->data->len == 4
                       ? gf_profile_new_from_cicp ((guint8 *) codes->data->str, channels)
                       : NULL;
@@ -129,37 +116,46 @@ describe (GfReader *reader, GError **error)
     .channels = channels,
     .number = png_get_bit_depth (state->png, state->info) == 16 ? GF_NUMBER_U16 : GF_NUMBER_U8,
     .profile = profile,
-    .tone = channels < 3 && png_get_bit_depth (state->png, state->info) > 8 && !profile
-                    && !png_get_valid (state->png, state->info, PNG_INFO_sRGB)
-                ? GF_TONE_NONE
-                : GF_TONE_PROFILE,
+    .is_progressive = png_get_interlace_type (state->png, state->info) != PNG_INTERLACE_NONE,
   };
   png_uint_32 x, y;
-  const GfMetadataBlock *comment = gf_png_chunks_find (reader->metadata, GF_PNG_COMMENT);
-  const GfMetadataBlock *background = gf_png_chunks_find (reader->metadata, "bKGD");
+  const GfMetadataBlock *background = gf_metadata_find_named (reader->metadata, "bKGD");
   png_color_16p color;
   int unit;
 
-  if (state->n_frames > 1)
-    return gf_refuse_data (error,
-                           _ ("This is an animation of %u frames, and only still pictures "
-                              "can be filtered"),
-                           state->n_frames);
+  if (gf_page_is_deep_gray (&page) && !profile
+      && !png_get_valid (state->png, state->info, PNG_INFO_sRGB))
+    page.tone = GF_TONE_NONE;
   if (png_get_pHYs (state->png, state->info, &x, &y, &unit) && x > 0 && y > 0)
     page.spacing = unit == PNG_RESOLUTION_METER
                        ? (GfSpacing){ .x = 100.0 / x, .y = 100.0 / y, .unit = "cm" }
                        : (GfSpacing){ .x = 1.0 / x, .y = 1.0 / y };
-  if (!profile && gf_png_chunks_find (reader->metadata, "iCCP"))
+  if (!profile && gf_metadata_find_named (reader->metadata, "iCCP"))
     gf_metadata_note_damage (reader->metadata, "iCCP");
   if (background && type == PNG_COLOR_TYPE_PALETTE
       && png_get_bKGD (state->png, state->info, &color))
     gf_number_put ((guint8 *) g_string_set_size (background->data, 6)->str, 6, TRUE,
                    (guint64) color->red << 32 | color->green << 16 | color->blue);
-  reader->comment = comment ? g_strdup (comment->text) : NULL;
   gf_metadata_describe (reader->metadata, &page);
   return gf_reader_add_page (reader, &page, png_get_image_width (state->png, state->info),
                              png_get_image_height (state->png, state->info), page.orientation,
                              error);
+}
+
+/* libpng knows nothing of animation, and would show one frame. */
+static gboolean
+check_still (GfMetadata *metadata, GError **error)
+{
+  GfMetadataBlock *control = gf_metadata_find_named (metadata, "acTL");
+  const guint32 n_frames =
+      control && control->data->len >= 4 ? png_get_uint_32 ((png_bytep) control->data->str) : 1;
+
+  g_ptr_array_remove (metadata->blocks, control);
+  return n_frames <= 1
+         || gf_refuse_data (error,
+                            _ ("This is an animation of %u frames, and only still pictures "
+                               "can be filtered"),
+                            n_frames);
 }
 
 static gboolean
@@ -169,7 +165,8 @@ open_file (GfReader *reader, GError **error)
   png_structp png = restart (reader);
 
   reader->metadata = gf_metadata_new (GF_CONTAINER_PNG, reader->notes);
-  if (!gf_png_chunks_read (reader->metadata, reader->file, error))
+  if (!gf_png_chunks_read (reader->metadata, reader->file, error)
+      || !check_still (reader->metadata, error))
     return FALSE;
   if (setjmp (png_jmpbuf (png)))
     return gf_file_damaged (error, state->message);
@@ -241,7 +238,7 @@ describe_page (const State *state, const GfPage *page, const char *comment)
     png_set_text (state->png, state->info,
                   &(png_text){ .compression = g_str_is_ascii (comment) ? PNG_TEXT_COMPRESSION_NONE
                                                                        : PNG_ITXT_COMPRESSION_NONE,
-                               .key = GF_PNG_COMMENT,
+                               .key = GF_COMMENT_NAME,
                                .text = (char *) comment },
                   1);
 }
@@ -251,9 +248,9 @@ describe_page (const State *state, const GfPage *page, const char *comment)
 static int
 adapt_chunks (GfMetadata *carried, const GfPage *page, int type)
 {
-  GfMetadataBlock *header = gf_png_chunks_find (carried, "IHDR");
-  const GfMetadataBlock *pitch = gf_png_chunks_find (carried, "pHYs");
-  const GfMetadataBlock *background = gf_png_chunks_find (carried, "bKGD");
+  GfMetadataBlock *header = gf_metadata_find_named (carried, "IHDR");
+  const GfMetadataBlock *pitch = gf_metadata_find_named (carried, "pHYs");
+  const GfMetadataBlock *background = gf_metadata_find_named (carried, "bKGD");
   const int old_depth = header ? header->data->str[8] : 0;
   const gboolean keeps_type = header && header->data->str[9] == type;
   const int depth = keeps_type && !(page->change & GF_CHANGE_ALTERED) ? old_depth
@@ -262,11 +259,11 @@ adapt_chunks (GfMetadata *carried, const GfPage *page, int type)
 
   g_ptr_array_remove (carried->blocks, header);
   if (!keeps_type || depth != old_depth)
-    g_ptr_array_remove (carried->blocks, gf_png_chunks_find (carried, "sBIT"));
+    g_ptr_array_remove (carried->blocks, gf_metadata_find_named (carried, "sBIT"));
   if (background && background->data->len == 2 && depth > old_depth && old_depth > 0)
     background->data->str[1] = (char) (background->data->str[1] * 255 / ((1 << old_depth) - 1));
   if (!page->profile)
-    g_ptr_array_remove (carried->blocks, gf_png_chunks_find (carried, "iCCP"));
+    g_ptr_array_remove (carried->blocks, gf_metadata_find_named (carried, "iCCP"));
   if (pitch && pitch->data->len >= 8 && gf_orientation_transposes (page->orientation))
     {
       const guint64 both = gf_number_get ((guint8 *) pitch->data->str, 8, TRUE);
@@ -295,13 +292,14 @@ static void
 write_rows (State *state, const GfImage *pixels, int depth)
 {
   guint8 *levels = (guint8 *) g_string_set_size (state->buffer, pixels->width)->str;
+  const int n_rows = png_set_interlace_handling (state->png) * pixels->height; /* in all passes */
 
   png_set_packing (state->png);
   if (G_BYTE_ORDER == G_LITTLE_ENDIAN)
     png_set_swap (state->png);
-  for (int y = 0; y < pixels->height; y++)
+  for (int y = 0; y < n_rows; y++)
     {
-      const guint8 *row = gf_image_row (pixels, y);
+      const guint8 *row = gf_image_row (pixels, y % pixels->height);
 
       for (int x = 0; depth < 8 && x < pixels->width; x++)
         levels[x] = (guint8) ((row[x] * ((1 << depth) - 1) + 127) / 255);
@@ -322,7 +320,8 @@ compress (State *state, const GfWriter *writer, const GfPage *page, const GfImag
   png_set_benign_errors (state->png, TRUE);
   png_set_option (state->png, PNG_SKIP_sRGB_CHECK_PROFILE, PNG_OPTION_ON);
   png_set_IHDR (state->png, state->info, pixels->width, pixels->height, depth, type,
-                PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+                page->is_progressive && writer->carried->keeps_format, PNG_COMPRESSION_TYPE_DEFAULT,
+                PNG_FILTER_TYPE_DEFAULT);
   if (!writer->carried->keeps_format)
     describe_page (state, page, writer->document.comment);
   png_write_info (state->png, state->info);

@@ -4,6 +4,7 @@
 
 #include "files/codecs/decoder.h"
 #include "files/codecs/table.h"
+#include "files/disk.h"
 #include "files/metadata/metadata.h"
 
 #include <errno.h>
@@ -26,7 +27,7 @@ find_decoder (FILE *file)
 gboolean
 gf_reader_recognizes (const char *path)
 {
-  FILE *file = g_fopen (path, "rb");
+  FILE *file = g_fopen (path, "rb" GF_NOT_INHERITED);
   const gboolean known = file && find_decoder (file);
 
   if (file)
@@ -52,7 +53,7 @@ gf_reader_open (const char *path, GfNotes *notes, GError **error)
   reader->path = g_strdup (path);
   reader->notes = notes;
   reader->pages = g_ptr_array_new_with_free_func (entry_free);
-  if (!(reader->file = g_fopen (path, "rb")))
+  if (!(reader->file = g_fopen (path, "rb" GF_NOT_INHERITED)))
     {
       /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see automatic cleanup */
       g_set_error_literal (error, G_FILE_ERROR, g_file_error_from_errno (errno),
@@ -72,10 +73,15 @@ gf_reader_open (const char *path, GfNotes *notes, GError **error)
       gf_refuse_data (error, _ ("The file holds no picture"));
       return NULL;
     }
-  reader->document = (GfDocument){ .n_pages = (int) reader->pages->len,
-                                   .comment = reader->comment,
-                                   .imagej = reader->imagej,
-                                   .metadata = reader->metadata };
+
+  const GfMetadataBlock *comment =
+      reader->metadata ? gf_metadata_find_named (reader->metadata, GF_COMMENT_NAME) : NULL;
+
+  reader->document =
+      (GfDocument){ .n_pages = (int) reader->pages->len,
+                    .comment = comment && *comment->text ? comment->text : reader->comment,
+                    .imagej = reader->imagej,
+                    .metadata = reader->metadata };
   return g_steal_pointer (&reader);
 }
 

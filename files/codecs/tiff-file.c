@@ -2,8 +2,6 @@
 
 #include "files/codecs/tiff-file.h"
 
-#include <string.h>
-
 static int G_GNUC_PRINTF (4, 0)
     keep_error (G_GNUC_UNUSED TIFF *tiff, void *data, G_GNUC_UNUSED const char *module,
                 const char *format, va_list values)
@@ -79,4 +77,49 @@ void
 gf_tiff_file_close (GfTiffFile *file)
 {
   g_clear_pointer (&file->tiff, TIFFClose);
+}
+
+guint16
+gf_tiff_get_short (TIFF *tiff, ttag_t tag)
+{
+  guint16 value = 0;
+
+  TIFFGetFieldDefaulted (tiff, tag, &value);
+  return value;
+}
+
+guint32
+gf_tiff_get_long (TIFF *tiff, ttag_t tag)
+{
+  guint32 value = 0;
+
+  TIFFGetFieldDefaulted (tiff, tag, &value);
+  return value;
+}
+
+const char *
+gf_tiff_get_description (TIFF *tiff)
+{
+  const char *text = "";
+
+  TIFFGetField (tiff, TIFFTAG_IMAGEDESCRIPTION, &text);
+  return text;
+}
+
+/* libtiff makes up a field, with a count, for each tag that it meets and does not know. */
+const void *
+gf_tiff_get_values (TIFF *tiff, ttag_t tag, guint32 *count)
+{
+  const TIFFField *field = TIFFFindField (tiff, tag, TIFF_ANY);
+  guint16 short_count = 0;
+  const void *values = NULL;
+
+  *count = 0;
+  if (field && !TIFFFieldPassCount (field))
+    TIFFGetField (tiff, tag, &values);
+  else if (field && TIFFFieldReadCount (field) == TIFF_VARIABLE2)
+    TIFFGetField (tiff, tag, count, &values);
+  else if (field && TIFFGetField (tiff, tag, &short_count, &values))
+    *count = short_count;
+  return values;
 }

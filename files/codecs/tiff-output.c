@@ -2,12 +2,8 @@
 
 #include "files/codecs/tiff-output.h"
 
-#include "files/disk.h"
-
-#include <fcntl.h>
-#include <glib/gstdio.h>
+#include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 /* Bytes. Some file systems fill a gap with zeros, so directories wait until the pixels are there.
  */
@@ -27,13 +23,8 @@ write_at (const GfTiffOutput *output, guint64 offset, const void *bytes, gsize s
       errno = EFBIG;
       return FALSE;
     }
-  if (lseek (output->descriptor, (off_t) offset, SEEK_SET) < 0)
-    return FALSE;
-  for (gssize n, done = 0; done < (gssize) size; done += n)
-    if ((n = write (output->descriptor, (const char *) bytes + done, MIN (size - done, G_MAXINT)))
-        <= 0)
-      return FALSE;
-  return TRUE;
+  return fseeko (output->stream, (gint64) offset, SEEK_SET) == 0
+         && (size == 0 || fwrite (bytes, size, 1, output->stream) == 1);
 }
 
 static gboolean
@@ -88,18 +79,16 @@ seek_for_libtiff (thandle_t data, toff_t offset, int whence)
                                                             : 0);
 }
 
-gboolean
-gf_tiff_output_open (GfTiffOutput *output, const char *path, gboolean is_big_endian,
+void
+gf_tiff_output_init (GfTiffOutput *output, FILE *stream, gboolean is_big_endian,
                      gboolean is_bigtiff)
 {
-  *output = (GfTiffOutput){ .descriptor =
-                                g_open (path, O_WRONLY | O_CREAT | O_TRUNC | GF_OPEN_FLAGS, 0666),
+  *output = (GfTiffOutput){ .stream = stream,
                             .is_big_endian = is_big_endian,
                             .is_bigtiff = is_bigtiff,
                             .end = is_bigtiff ? 16 : 8,
                             .pending = g_byte_array_new (),
                             .scratch = g_byte_array_new () };
-  return output->descriptor >= 0;
 }
 
 void
@@ -169,6 +158,8 @@ append (GfTiffOutput *output, GfDirectory *tags, guint64 *link)
 gboolean
 gf_tiff_output_add_directory (GfTiffOutput *output, GfDirectory *tags)
 {
+  if (!tags)
+    return FALSE;
   if (!output->first)
     return (output->first = tags) != NULL;
 
@@ -186,15 +177,9 @@ gf_tiff_output_finish (GfTiffOutput *output, const GString *trailer)
   guint64 link;
   const guint64 offset = append (output, output->first, &link);
 
-  if (!set_link (output, link, output->second) || !set_link (output, word_size (output), offset)
-      || !flush_pending (output)
-      || (trailer && !write_at (output, output->end, trailer->str, trailer->len)))
-    return FALSE;
-
-  const int descriptor = output->descriptor;
-
-  output->descriptor = -1;
-  return close (descriptor) == 0;
+  return set_link (output, link, output->second) && set_link (output, word_size (output), offset)
+         && flush_pending (output)
+         && (!trailer || write_at (output, output->end, trailer->str, trailer->len));
 }
 
 void
@@ -204,8 +189,6 @@ gf_tiff_output_clear (GfTiffOutput *output)
     return;
   output->strips = NULL;
   gf_tiff_file_close (&output->file);
-  if (output->descriptor >= 0)
-    close (output->descriptor);
   g_clear_pointer (&output->first, gf_directory_free);
   g_clear_pointer (&output->pending, g_byte_array_unref);
   g_byte_array_unref (output->scratch);

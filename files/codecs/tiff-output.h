@@ -12,7 +12,7 @@
 typedef struct
 {
   GfTiffFile file; /* for the current page */
-  int descriptor;
+  FILE *stream;
   gboolean is_big_endian, is_bigtiff;
   GfDirectory *first; /* is written last, so it may still be changed */
 
@@ -26,8 +26,8 @@ typedef struct
   guint64 scratch_position;
 } GfTiffOutput;
 
-gboolean gf_tiff_output_open (GfTiffOutput *output, const char *path, gboolean is_big_endian,
-                              gboolean is_bigtiff);
+void gf_tiff_output_init (GfTiffOutput *output, FILE *stream, gboolean is_big_endian,
+                          gboolean is_bigtiff);
 
 /* Before the first page: writes bytes at an offset, and reserves the room before them. */
 gboolean gf_tiff_output_pin (GfTiffOutput *output, guint64 offset, const GString *bytes);
@@ -44,7 +44,7 @@ gboolean gf_tiff_output_begin_strips (GfTiffOutput *output, guint64 size);
 /* Closes `file`, and returns its tags or NULL. */
 GfDirectory *gf_tiff_output_end_page (GfTiffOutput *output);
 
-/* Takes over a page's tags. */
+/* Takes over a page's tags. Fails for NULL. */
 gboolean gf_tiff_output_add_directory (GfTiffOutput *output, GfDirectory *tags);
 
 /* `trailer` may be NULL. */

@@ -6,7 +6,6 @@
 #include "files/codecs/tiff-pixels.h"
 
 #include "engine/primitives/pixel-math.h"
-#include "files/codecs/tiff-bands.h"
 #include "files/color.h"
 #include "files/samples.h"
 
@@ -15,6 +14,10 @@
 
 /* A tile may be larger than a small picture, but not without bounds. */
 #define LARGEST_SPARE_TILE 4096
+
+#define TAG_GEO_TIE_POINTS 33922
+#define TAG_GEO_MATRIX     34264
+#define TAG_GEO_KEYS       34735
 
 typedef enum
 {
@@ -44,19 +47,11 @@ struct GfTiffPixels
   gint64 band_number; /* of what `band` holds, counting through the blocks; or -1 */
 };
 
-static guint16
-get_short (TIFF *tiff, ttag_t tag)
-{
-  guint16 value = 0;
-
-  TIFFGetFieldDefaulted (tiff, tag, &value);
-  return value;
-}
-
 static gboolean
 choose_number (GfTiffPixels *pixels, GError **error)
 {
-  const int format = get_short (pixels->file->tiff, TIFFTAG_SAMPLEFORMAT), bits = pixels->bits;
+  const int format = gf_tiff_get_short (pixels->file->tiff, TIFFTAG_SAMPLEFORMAT),
+            bits = pixels->bits;
   const int size_class = bits <= 8 ? 0 : bits <= 16 ? 1 : 2;
   const gboolean is_packed = bits != 8 << size_class;
 
@@ -83,6 +78,40 @@ first_page (const GfTiffPixels *pixels)
   return pixels->reader->pages->len > 0 ? gf_reader_added_page (pixels->reader, 0) : NULL;
 }
 
+static gboolean
+is_from_imagej (const GfTiffPixels *pixels)
+{
+  return first_page (pixels)
+             ? first_page (pixels)->is_slice
+             : strstr (gf_tiff_get_description (pixels->file->tiff), "ImageJ=") != NULL;
+}
+
+/* Tells whether a page of plain gray or RGB is a measurement, and reads GDAL's no-data value. */
+static void
+find_tone (GfTiffPixels *pixels)
+{
+  TIFF *tiff = pixels->file->tiff;
+  GfPage *page = &pixels->page;
+  guint32 count;
+  const char *no_data = gf_tiff_get_values (tiff, TIFFTAG_GDAL_NODATA, &count);
+  g_autofree char *text = count ? g_strndup (no_data, count) : g_strdup (no_data ? no_data : "");
+  const gboolean is_geotiff = no_data || gf_tiff_get_values (tiff, TAG_GEO_KEYS, &count)
+                              || gf_tiff_get_values (tiff, TAG_GEO_TIE_POINTS, &count)
+                              || gf_tiff_get_values (tiff, TAG_GEO_MATRIX, &count);
+  const gboolean has_profile = gf_tiff_get_values (tiff, TIFFTAG_ICCPROFILE, &count)
+                               || (first_page (pixels) && first_page (pixels)->profile);
+  char *end;
+
+  page->no_data = g_ascii_strtod (text, &end);
+  page->has_no_data = end != text;
+  page->is_slice = is_from_imagej (pixels)
+                   || strstr (gf_tiff_get_description (tiff), "openmicroscopy.org/")
+                   || strstr (gf_tiff_get_description (tiff), "GPU Filters volume v");
+  if (is_geotiff || gf_numbers[page->number].minimum < 0 || (page->is_slice && page->channels < 3)
+      || (!has_profile && gf_page_is_deep_gray (page)))
+    page->tone = GF_TONE_NONE;
+}
+
 /* Returns the number of samples that are not extra. */
 static int
 choose_model (GfTiffPixels *pixels)
@@ -97,8 +126,7 @@ choose_model (GfTiffPixels *pixels)
     photometric = PHOTOMETRIC_RGB;
 
   /* ImageJ's palette is only a way to show its numbers. */
-  if (photometric == PHOTOMETRIC_PALETTE && pixels->bits >= 8
-      && gf_tiff_is_from_imagej (tiff, first_page (pixels)))
+  if (photometric == PHOTOMETRIC_PALETTE && pixels->bits >= 8 && is_from_imagej (pixels))
     photometric = PHOTOMETRIC_MINISBLACK;
 
   if (photometric == PHOTOMETRIC_MINISBLACK || photometric == PHOTOMETRIC_RGB
@@ -111,7 +139,7 @@ choose_model (GfTiffPixels *pixels)
                             &pixels->palette[2]))
     pixels->model = MODEL_PALETTE;
   else if (photometric == PHOTOMETRIC_SEPARATED && is_small
-           && get_short (tiff, TIFFTAG_INKSET) == INKSET_CMYK)
+           && gf_tiff_get_short (tiff, TIFFTAG_INKSET) == INKSET_CMYK)
     pixels->model = MODEL_CMYK;
   else
     pixels->model = MODEL_BY_LIBTIFF;
@@ -125,7 +153,7 @@ leave_to_libtiff (GfTiffPixels *pixels, GError **error)
 
   if (!TIFFRGBAImageOK (pixels->file->tiff, reason))
     return gf_refuse_data (error, _ ("This kind of TIFF cannot be read (%s)"), reason);
-  if (get_short (pixels->file->tiff, TIFFTAG_PHOTOMETRIC) != PHOTOMETRIC_YCBCR)
+  if (gf_tiff_get_short (pixels->file->tiff, TIFFTAG_PHOTOMETRIC) != PHOTOMETRIC_YCBCR)
     gf_notes_add (pixels->reader->notes, GF_NOTE_LOSS, _ ("Its colors became 8-bit RGB"));
   pixels->page = (GfPage){ .channels = 3, .number = GF_NUMBER_U8 };
   return TRUE;
@@ -159,7 +187,7 @@ choose_channels (GfTiffPixels *pixels, int n_colors, GError **error)
   page->n_bands_before_alpha = has_alpha ? alpha : 0;
   page->is_premultiplied = has_alpha && kinds[alpha] == EXTRASAMPLE_ASSOCALPHA;
   if (pixels->bits >= 8)
-    gf_tiff_find_meaning (pixels->file->tiff, first_page (pixels), page);
+    find_tone (pixels);
   if (page->tone == GF_TONE_NONE)
     {
       page->white_is_zero = pixels->model == MODEL_WHITE_IS_ZERO;
@@ -173,23 +201,15 @@ static gboolean
 measure_chunks (GfTiffPixels *pixels, GError **error)
 {
   TIFF *tiff = pixels->file->tiff;
-  guint32 width = 0, height = 0;
+  const guint32 width = gf_tiff_get_long (tiff, TIFFTAG_IMAGEWIDTH);
+  const guint32 height = gf_tiff_get_long (tiff, TIFFTAG_IMAGELENGTH);
 
-  TIFFGetField (tiff, TIFFTAG_IMAGEWIDTH, &width);
-  TIFFGetField (tiff, TIFFTAG_IMAGELENGTH, &height);
   pixels->page.width = (int) MIN (width, G_MAXINT);
   pixels->page.height = (int) MIN (height, G_MAXINT);
-  pixels->chunk_width = width;
-  if (TIFFIsTiled (tiff))
-    {
-      TIFFGetField (tiff, TIFFTAG_TILEWIDTH, &pixels->chunk_width);
-      TIFFGetField (tiff, TIFFTAG_TILELENGTH, &pixels->band_height);
-    }
-  else
-    {
-      TIFFGetFieldDefaulted (tiff, TIFFTAG_ROWSPERSTRIP, &pixels->band_height);
-      pixels->band_height = MIN (pixels->band_height, height);
-    }
+  pixels->chunk_width = TIFFIsTiled (tiff) ? gf_tiff_get_long (tiff, TIFFTAG_TILEWIDTH) : width;
+  pixels->band_height = TIFFIsTiled (tiff)
+                            ? gf_tiff_get_long (tiff, TIFFTAG_TILELENGTH)
+                            : MIN (gf_tiff_get_long (tiff, TIFFTAG_ROWSPERSTRIP), height);
   if (pixels->chunk_width < 1 || pixels->chunk_width > (guint64) width + LARGEST_SPARE_TILE
       || pixels->band_height < 1 || pixels->band_height > (guint64) height + LARGEST_SPARE_TILE)
     return gf_file_damaged (error, _ ("its strips or tiles do not fit the picture"));
@@ -212,32 +232,27 @@ prepare_model (GfTiffPixels *pixels)
   if (pixels->model == MODEL_WHITE_IS_ZERO && pixels->bits > 1)
     gf_notes_add (notes, GF_NOTE_DETAIL,
                   _ ("It has 0 for white, so its numbers were inverted to keep the picture"));
-  if (pixels->page.bits)
-    gf_notes_add (notes, GF_NOTE_DETAIL, _ ("Its %d-bit samples were scaled to %d bits"),
-                  pixels->bits, 8 * gf_numbers[pixels->stored].size);
 }
 
 GfTiffPixels *
 gf_tiff_pixels_new (GfReader *reader, GfTiffFile *file, GfPage *page, GError **error)
 {
   g_autoptr (GfTiffPixels) pixels = g_new (GfTiffPixels, 1);
-  guint32 depth = 1;
 
   *pixels = (GfTiffPixels){
     .reader = reader,
     .file = file,
-    .bits = get_short (file->tiff, TIFFTAG_BITSPERSAMPLE),
-    .n_samples = get_short (file->tiff, TIFFTAG_SAMPLESPERPIXEL),
-    .compression = get_short (file->tiff, TIFFTAG_COMPRESSION),
+    .bits = gf_tiff_get_short (file->tiff, TIFFTAG_BITSPERSAMPLE),
+    .n_samples = gf_tiff_get_short (file->tiff, TIFFTAG_SAMPLESPERPIXEL),
+    .compression = gf_tiff_get_short (file->tiff, TIFFTAG_COMPRESSION),
     .band_number = -1,
   };
   pixels->planar = pixels->n_samples > 1
-                   && get_short (file->tiff, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
-  TIFFGetField (file->tiff, TIFFTAG_IMAGEDEPTH, &depth);
+                   && gf_tiff_get_short (file->tiff, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
   if (!TIFFIsCODECConfigured (pixels->compression))
     gf_refuse_data (error, _ ("libtiff cannot undo this file's compression (number %d)"),
                     pixels->compression);
-  else if (depth > 1)
+  else if (gf_tiff_get_long (file->tiff, TIFFTAG_IMAGEDEPTH) > 1)
     /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see automatic cleanup */
     gf_refuse_data (error, _ ("This kind of TIFF cannot be read (%s)"), "ImageDepth");
   else if (choose_number (pixels, error))
@@ -289,7 +304,7 @@ gf_tiff_pixels_keep_profile (const GfTiffPixels *pixels)
 {
   return pixels->model != MODEL_CMYK
          && (pixels->model != MODEL_BY_LIBTIFF
-             || get_short (pixels->file->tiff, TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_YCBCR);
+             || gf_tiff_get_short (pixels->file->tiff, TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_YCBCR);
 }
 
 static gsize
@@ -481,12 +496,12 @@ static void
 invert (const GfPage *page, guint8 *row)
 {
   const GfSample sample = gf_numbers[page->number].in_memory;
-  const gsize channels = page->channels + page->n_bands;
+  const int channels = page->channels + page->n_bands;
 
-  for (gsize i = 0; i < page->width * channels; i += channels)
+  for (int i = 0; i < page->width * channels; i += channels)
     gf_sample_set (sample, row, i,
-                   (page->is_premultiplied ? gf_sample_get (sample, row, i + 1) : 1)
-                       - gf_sample_get (sample, row, i));
+                   (page->is_premultiplied ? gf_number_at (row, sample, i + 1) : 1)
+                       - gf_number_at (row, sample, i));
 }
 
 static void

@@ -1,22 +1,23 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "files/codecs/tiff-writer.h"
+/* Stores pages as the TIFF that they came from did, or else uncompressed. Writes a BigTIFF where it
+ * has to, and states a spacing as ImageJ does. Failures are reported as tiff-output.h says. */
 
-#include "files/codecs/tiff-bands.h"
+#include "files/codecs/encoder.h"
 #include "files/codecs/tiff-description.h"
 #include "files/codecs/tiff-output.h"
 #include "files/color.h"
 #include "files/metadata/tags.h"
 #include "files/samples.h"
 
-#include <errno.h>
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
 #define STRIP_SIZE ((gsize) 1 << 20)
 
-/* The height of JPEG's blocks. */
+/* The height of JPEG's blocks, and what a tile's sides must be multiples of. */
 #define STRIP_ROWS_MULTIPLE 8
+#define TILE_SIDE_MULTIPLE  16
 
 /* What a file may need besides its samples: metadata, and each page's directory and profile. */
 #define FILE_OVERHEAD ((gint64) 32 << 20)
@@ -25,22 +26,16 @@
 typedef struct
 {
   GfTiffOutput output;
-  int first_size[2];
+  int first_width, first_height;
   gboolean is_resized, is_ragged; /* any page, from what it was; from the first */
 } Encoder;
 
-/* How a page's strips are made. */
+/* How a page's strips or tiles are made. */
 typedef struct
 {
   int bits, n_planes, compression;
   gboolean is_inverted;
 } Coding;
-
-static gboolean
-fail (const GfWriter *writer, GError **error)
-{
-  return gf_file_write_failed (error, ((Encoder *) writer->state)->output.file.complaint);
-}
 
 static gint64
 count_bytes (const GfPage *page)
@@ -49,37 +44,12 @@ count_bytes (const GfPage *page)
          * gf_numbers[page->number].size;
 }
 
-/* Carried values keep their byte order, so the file takes it. */
-static gboolean
-open_file (GfWriter *writer, const GfPage *first, GError **error)
-{
-  const GfMetadata *carried = writer->carried, *source = writer->document.metadata;
-  GfTiffOutput *output = &((Encoder *) writer->state)->output;
-  const gint64 n_pages = writer->document.n_pages;
-  gint64 n_bytes =
-      writer->encoding.n_bytes > 0 ? writer->encoding.n_bytes : n_pages * count_bytes (first);
-
-  if (gf_directory_get (carried->layout, TIFFTAG_COMPRESSION, 0) > COMPRESSION_NONE)
-    n_bytes += n_bytes / 2; /* which LZW adds to noise */
-  if (source)
-    n_bytes += (gint64) (source->size + source->tags_size + carried->pinned_offset);
-
-  const gboolean is_big = n_bytes + FILE_OVERHEAD + n_pages * PAGE_OVERHEAD > G_MAXUINT32
-                          || (source && carried->keeps_format && source->file.is_bigtiff);
-
-  errno = 0;
-  return (gf_tiff_output_open (
-              output, writer->path,
-              carried->tags ? carried->tags->is_big_endian : G_BYTE_ORDER == G_BIG_ENDIAN, is_big)
-          && (!carried->pinned
-              || gf_tiff_output_pin (output, carried->pinned_offset, carried->pinned)))
-         || fail (writer, error);
-}
-
 static void
 set_layout (TIFF *tiff, const GfPage *page)
 {
   const GfNumberInfo *number = &gf_numbers[page->number];
+  const int n_extra = gf_has_alpha (page->channels) + page->n_bands;
+  g_autofree guint16 *kinds = g_new0 (guint16, n_extra + 1);
 
   TIFFSetField (tiff, TIFFTAG_IMAGEWIDTH, page->width);
   TIFFSetField (tiff, TIFFTAG_IMAGELENGTH, page->height);
@@ -89,7 +59,16 @@ set_layout (TIFF *tiff, const GfPage *page)
                 : number->minimum < 0   ? SAMPLEFORMAT_INT
                                         : SAMPLEFORMAT_UINT);
   TIFFSetField (tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
-  gf_tiff_describe_bands (tiff, page);
+  TIFFSetField (tiff, TIFFTAG_SAMPLESPERPIXEL, page->channels + page->n_bands);
+  TIFFSetField (tiff, TIFFTAG_PHOTOMETRIC,
+                page->channels >= 3   ? PHOTOMETRIC_RGB
+                : page->white_is_zero ? PHOTOMETRIC_MINISWHITE
+                                      : PHOTOMETRIC_MINISBLACK);
+  if (gf_has_alpha (page->channels))
+    kinds[page->n_bands_before_alpha] =
+        page->is_premultiplied ? EXTRASAMPLE_ASSOCALPHA : EXTRASAMPLE_UNASSALPHA;
+  if (n_extra > 0)
+    TIFFSetField (tiff, TIFFTAG_EXTRASAMPLES, n_extra, kinds);
 }
 
 static void
@@ -143,17 +122,21 @@ choose_compression (int old, const GfPage *page, int bits)
 }
 
 /* Stores a page as the one that it was made from. Fewer than 8 bits are enough while no step makes
- * new tones. */
+ * new tones. Counts of 9 to 15 bits need all 16 once they have become a picture. */
 static Coding
-set_coding (TIFF *tiff, const GfWriter *writer, const GfPage *page)
+set_coding (TIFF *tiff, const GfWriter *writer, const GfPage *page, const GfFormat *format)
 {
   const GfDirectory *old = writer->carried->layout;
   const int photometric = (int) gf_directory_get (old, TIFFTAG_PHOTOMETRIC, 0);
   const int predictor = (int) gf_directory_get (old, TIFFTAG_PREDICTOR, 0);
   const int old_bits = (int) CLAMP (gf_directory_get (old, TIFFTAG_BITSPERSAMPLE, 0), 1, 64);
-  const gboolean is_packed = old && photometric <= PHOTOMETRIC_RGB && old_bits < 8
-                             && 8 % old_bits == 0 && page->number == GF_NUMBER_U8
-                             && !(page->change & GF_CHANGE_ALTERED);
+  const gboolean is_packed =
+      old && photometric <= PHOTOMETRIC_RGB && old_bits % 8 != 0
+      && (page->number == GF_NUMBER_U8
+              ? !(page->change & GF_CHANGE_ALTERED)
+              : page->number == GF_NUMBER_U16 && (page->bits || format->is_measurement));
+  const guint32 tile_width = (guint32) gf_directory_get (old, TIFFTAG_TILEWIDTH, 0);
+  const guint32 tile_height = (guint32) gf_directory_get (old, TIFFTAG_TILELENGTH, 0);
   Coding coding = { is_packed ? old_bits : 8 * gf_numbers[page->number].size, 1 };
 
   coding.compression =
@@ -165,6 +148,11 @@ set_coding (TIFF *tiff, const GfWriter *writer, const GfPage *page)
     {
       coding.n_planes = page->channels + page->n_bands;
       TIFFSetField (tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_SEPARATE);
+    }
+  if (tile_width > 0 && tile_height > 0 && (tile_width | tile_height) % TILE_SIDE_MULTIPLE == 0)
+    {
+      TIFFSetField (tiff, TIFFTAG_TILEWIDTH, tile_width);
+      TIFFSetField (tiff, TIFFTAG_TILELENGTH, tile_height);
     }
   TIFFSetField (tiff, TIFFTAG_BITSPERSAMPLE, coding.bits);
   TIFFSetField (tiff, TIFFTAG_COMPRESSION, coding.compression);
@@ -188,68 +176,88 @@ set_coding (TIFF *tiff, const GfWriter *writer, const GfPage *page)
 
 /* In place: makes a row of whole samples into one plane's, of the coding's bits. */
 static void
-pack_row (const Coding *coding, GfNumber number, guint8 *row, gsize count, gsize plane)
+pack_row (const Coding *coding, const GfPage *page, guint8 *row, gsize count, gsize plane)
 {
-  const gsize size = gf_numbers[number].size;
-  guint8 byte = 0;
-  gsize n_bits = 0;
+  const gsize size = gf_numbers[page->number].size;
+  const guint white = size == 1 ? G_MAXUINT8 : G_MAXUINT16;
+  guint8 *to = row;
+  guint32 window = 0;
+  int n_bits = 0; /* in the window, and not yet stored */
 
   for (gsize i = 0; coding->n_planes > 1 && i < count; i++)
     memmove (row + i * size, row + (i * coding->n_planes + plane) * size, size);
-  for (gsize i = 0; coding->bits < 8 && i < count; i++)
+  for (gsize i = 0; coding->bits % 8 != 0 && i < count; i++)
     {
-      const int level = (row[i] * ((1 << coding->bits) - 1) + 127) / 255 ^ coding->is_inverted;
+      const guint value = size == 1 ? row[i] : ((guint16 *) row)[i], most = (1 << coding->bits) - 1;
+      const guint level =
+          page->tone == GF_TONE_NONE ? MIN (value, most) : (value * most + white / 2) / white;
 
-      byte |= level << (8 - coding->bits - n_bits % 8);
-      n_bits += coding->bits;
-      if (n_bits % 8 == 0 || i + 1 == count)
-        {
-          row[(n_bits - 1) / 8] = byte;
-          byte = 0;
-        }
+      window = window << coding->bits | (level ^ coding->is_inverted);
+      for (n_bits += coding->bits; n_bits >= 8; n_bits -= 8)
+        *to++ = (guint8) (window >> (n_bits - 8));
     }
+  if (n_bits > 0)
+    *to = (guint8) (window << (8 - n_bits));
+}
+
+/* Sets the height of the strips, if there are no tiles, and returns the first one's area. */
+static GfRect
+measure_chunks (TIFF *tiff, const GfPage *page, const Coding *coding)
+{
+  const gsize multiple = coding->compression == COMPRESSION_JPEG ? STRIP_ROWS_MULTIPLE : 1;
+  const gsize n_rows = MAX (STRIP_SIZE / MAX (TIFFScanlineSize (tiff), 1) / multiple, 1) * multiple;
+  guint32 width = page->width, height = MIN (n_rows, (gsize) page->height);
+
+  if (TIFFGetField (tiff, TIFFTAG_TILEWIDTH, &width))
+    TIFFGetField (tiff, TIFFTAG_TILELENGTH, &height);
+  else
+    TIFFSetField (tiff, TIFFTAG_ROWSPERSTRIP, height);
+  return (GfRect){ 0, 0, (int) width, (int) height };
 }
 
 static gboolean
-write_strips (GfWriter *writer, const GfPage *page, Coding coding, const GfImage *pixels,
-              GError **error)
+write_chunks (GfWriter *writer, const GfPage *page, Coding coding, const GfImage *pixels)
 {
   GfTiffOutput *output = &((Encoder *) writer->state)->output;
   TIFF *tiff = output->file.tiff;
-  const gsize per_row = (gsize) page->width * pixels->format.channels;
-  const gsize whole_size = per_row * gf_numbers[page->number].size;
-  const gsize row_size = (per_row / coding.n_planes * coding.bits + 7) / 8;
-  const gsize multiple = coding.compression == COMPRESSION_JPEG ? STRIP_ROWS_MULTIPLE : 1;
-  const int strip_height =
-      (int) MIN (MAX (STRIP_SIZE / row_size / multiple, 1) * multiple, (gsize) page->height);
-  g_autofree guint8 *strip = gf_try_alloc (row_size * strip_height + whole_size, error);
+  GfRect area = measure_chunks (tiff, page, &coding);
+  const gboolean is_tiled = TIFFIsTiled (tiff);
+  const gsize per_pixel = pixels->format.channels / coding.n_planes;
+  const gsize row_size = (area.width * per_pixel * coding.bits + 7) / 8;
+  const gsize whole_size =
+      (gsize) area.width * pixels->format.channels * gf_numbers[page->number].size;
+  const gboolean is_plain = coding.compression == COMPRESSION_NONE && !is_tiled;
+  g_autofree guint8 *chunk = g_try_malloc (row_size * area.height + whole_size);
   gboolean fits = TRUE;
 
-  if (!strip)
+  if (!chunk
+      || !gf_tiff_output_begin_strips (output,
+                                       is_plain ? row_size * page->height * coding.n_planes : 0))
     return FALSE;
-  TIFFSetField (tiff, TIFFTAG_ROWSPERSTRIP, strip_height);
-  if (!gf_tiff_output_begin_strips (output, coding.compression == COMPRESSION_NONE
-                                                ? row_size * page->height * coding.n_planes
-                                                : 0))
-    return fail (writer, error);
   for (int plane = 0, number = 0; plane < coding.n_planes; plane++)
-    for (int top = 0; top < page->height; top += strip_height)
-      {
-        const int n_rows = MIN (strip_height, page->height - top);
+    for (area.y = 0; area.y < page->height; area.y += area.height)
+      for (area.x = 0; area.x < page->width; area.x += area.width)
+        {
+          const int width = MIN (area.width, page->width - area.x);
+          const int n_rows = MIN (area.height, page->height - area.y);
+          const gsize used = (width * per_pixel * coding.bits + 7) / 8;
 
-        for (int y = 0; y < n_rows; y++)
-          {
-            fits &= gf_row_store (page, pixels->format.sample, gf_image_row (pixels, top + y),
-                                  strip + y * row_size, page->width);
-            if (coding.n_planes > 1 || coding.bits < 8)
-              pack_row (&coding, page->number, strip + y * row_size, per_row / coding.n_planes,
-                        plane);
-          }
-        if (TIFFWriteEncodedStrip (tiff, number++, strip, (tmsize_t) (n_rows * row_size)) < 0)
-          return fail (writer, error);
-      }
-  if (writer->encoding.is_streamed)
-    gf_disk_start_writing (output->descriptor);
+          for (int y = 0; y < n_rows; y++)
+            {
+              guint8 *row = chunk + y * row_size;
+
+              fits &= gf_row_store (page, pixels->format.sample,
+                                    gf_image_pixel (pixels, area.x, area.y + y), row, width);
+              pack_row (&coding, page, row, width * per_pixel, plane);
+              memset (row + used, 0, row_size - used);
+            }
+          memset (chunk + n_rows * row_size, 0, (area.height - n_rows) * row_size);
+          if ((is_tiled
+                   ? TIFFWriteEncodedTile (tiff, number++, chunk, -1)
+                   : TIFFWriteEncodedStrip (tiff, number++, chunk, (tmsize_t) (n_rows * row_size)))
+              < 0)
+            return FALSE;
+        }
   if (!fits && gf_numbers[page->number].minimum < 0)
     gf_notes_add (writer->notes, GF_NOTE_DETAIL,
                   _ ("Values beyond the range of its integers were clipped"));
@@ -325,7 +333,7 @@ adapt_tags (GfWriter *writer, GfDirectory *tags, GfDirectory *own, const GfPage 
 }
 
 static gboolean
-write_directory (GfWriter *writer, const GfPage *page, GError **error)
+write_directory (GfWriter *writer, const GfPage *page)
 {
   static const guint16 resolution[] = { TIFFTAG_XRESOLUTION, TIFFTAG_YRESOLUTION,
                                         TIFFTAG_RESOLUTIONUNIT };
@@ -336,7 +344,7 @@ write_directory (GfWriter *writer, const GfPage *page, GError **error)
   char no_data[G_ASCII_DTOSTR_BUF_SIZE];
 
   if (!own)
-    return fail (writer, error);
+    return FALSE;
   g_ascii_dtostr (no_data, sizeof no_data, page->no_data);
   if (page->has_no_data)
     gf_directory_set (own, TIFFTAG_GDAL_NODATA, TIFF_ASCII, no_data, strlen (no_data) + 1);
@@ -346,88 +354,108 @@ write_directory (GfWriter *writer, const GfPage *page, GError **error)
     for (gsize i = 0; i < G_N_ELEMENTS (resolution); i++)
       gf_directory_remove (tags, resolution[i]);
   gf_directory_merge (tags, own);
-  if (!gf_tiff_output_add_directory (&encoder->output, g_steal_pointer (&writer->carried->tags)))
-    return fail (writer, error);
-  return TRUE;
+  return gf_tiff_output_add_directory (&encoder->output, g_steal_pointer (&writer->carried->tags));
 }
 
 static gboolean
-write_mask (GfWriter *writer, const GfImage *mask, GError **error)
+write_mask (GfWriter *writer, const GfImage *mask)
 {
   GfTiffOutput *output = &((Encoder *) writer->state)->output;
   const GfPage page = { .width = mask->width, .height = mask->height, .channels = 1 };
   const Coding coding = { 1, 1, COMPRESSION_ADOBE_DEFLATE };
 
   if (!gf_tiff_output_begin_page (output))
-    return fail (writer, error);
+    return FALSE;
   set_layout (output->file.tiff, &page);
   TIFFSetField (output->file.tiff, TIFFTAG_SUBFILETYPE, FILETYPE_MASK);
   TIFFSetField (output->file.tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MASK);
   TIFFSetField (output->file.tiff, TIFFTAG_BITSPERSAMPLE, coding.bits);
   TIFFSetField (output->file.tiff, TIFFTAG_COMPRESSION, coding.compression);
-  if (!write_strips (writer, &page, coding, mask, error))
+  return write_chunks (writer, &page, coding, mask)
+         && gf_tiff_output_add_directory (output, gf_tiff_output_end_page (output));
+}
+
+/* Carried values keep their byte order, so the file takes it. */
+static gboolean
+begin_file (GfWriter *writer, const GfPage *first)
+{
+  const GfMetadata *carried = writer->carried, *source = writer->document.metadata;
+  Encoder *encoder = writer->state;
+  const gint64 n_pages = writer->document.n_pages;
+  const gboolean is_compressed =
+      gf_directory_get (carried->layout, TIFFTAG_COMPRESSION, 0) > COMPRESSION_NONE;
+  gint64 n_bytes =
+      writer->encoding.n_bytes > 0 ? writer->encoding.n_bytes : n_pages * count_bytes (first);
+
+  if (is_compressed)
+    n_bytes += n_bytes / 2; /* which LZW adds to noise */
+  if (source)
+    n_bytes += (gint64) (source->size + source->tags_size + carried->pinned_offset);
+  gf_tiff_output_init (&encoder->output, writer->file, carried->tags->is_big_endian,
+                       n_bytes + FILE_OVERHEAD + n_pages * PAGE_OVERHEAD > G_MAXUINT32
+                           || (source && carried->keeps_format && source->file.is_bigtiff));
+  encoder->first_width = first->width;
+  encoder->first_height = first->height;
+  if (!carried->keeps_format)
+    set_description (carried->tags, gf_tiff_description_format (&writer->document, &first->spacing,
+                                                                get_description (carried->tags)));
+  if (carried->pinned
+      && !gf_tiff_output_pin (&encoder->output, carried->pinned_offset, carried->pinned))
     return FALSE;
-
-  GfDirectory *tags = gf_tiff_output_end_page (output);
-
-  return (tags && gf_tiff_output_add_directory (output, tags)) || fail (writer, error);
+  if (gf_tiff_description_is_imagej (get_description (carried->tags)) && !is_compressed
+      && !gf_directory_find (carried->layout, TIFFTAG_TILEWIDTH))
+    gf_tiff_output_reserve (&encoder->output, n_pages * count_bytes (first));
+  return TRUE;
 }
 
 static gboolean
-finish (GfWriter *writer, GError **error)
+end_file (GfWriter *writer)
 {
   Encoder *encoder = writer->state;
   const GfMetadataBlock *trailer = gf_metadata_find (writer->carried, GF_BLOCK_TRAILER);
 
   if (encoder->is_ragged && (encoder->is_resized || !writer->carried->keeps_format))
     drop_stated_layout (writer, encoder->output.first);
-  return gf_tiff_output_finish (&encoder->output, trailer ? trailer->data : NULL)
-         || fail (writer, error);
+  return gf_tiff_output_finish (&encoder->output, trailer ? trailer->data : NULL);
+}
+
+static gboolean
+add_page (GfWriter *writer, const GfPage *page, const GfImage *pixels)
+{
+  Encoder *encoder = writer->state;
+  const GfTiffFile *file = &encoder->output.file;
+
+  encoder->is_ragged |=
+      page->width != encoder->first_width || page->height != encoder->first_height;
+  if (!gf_tiff_output_begin_page (&encoder->output))
+    return FALSE;
+  set_tags (file->tiff, page);
+  return write_chunks (writer, page, set_coding (file->tiff, writer, page, &pixels->format), pixels)
+         && write_directory (writer, page) && (!page->mask || write_mask (writer, page->mask));
 }
 
 static gboolean
 write_page (GfWriter *writer, const GfPage *page, const GfImage *pixels, GError **error)
 {
-  Encoder *encoder = writer->state;
-  GfTiffOutput *output = &encoder->output;
-  GfMetadata *carried = writer->carried;
+  const GfTiffOutput *output = &((Encoder *) writer->state)->output;
 
-  if (!carried->tags)
-    carried->tags = gf_directory_new (output->is_big_endian);
-  if (writer->n_written == 0)
-    {
-      memcpy (encoder->first_size, (int[]){ page->width, page->height },
-              sizeof encoder->first_size);
-      if (!carried->keeps_format)
-        set_description (carried->tags,
-                         gf_tiff_description_format (&writer->document, &page->spacing,
-                                                     get_description (carried->tags)));
-      if (gf_tiff_description_is_imagej (get_description (carried->tags))
-          && gf_directory_get (carried->layout, TIFFTAG_COMPRESSION, 0) <= COMPRESSION_NONE)
-        gf_tiff_output_reserve (output, writer->document.n_pages * count_bytes (page));
-    }
-  encoder->is_ragged |=
-      page->width != encoder->first_size[0] || page->height != encoder->first_size[1];
-  errno = 0;
-  if (!gf_tiff_output_begin_page (output))
-    return fail (writer, error);
-  set_tags (output->file.tiff, page);
-  return write_strips (writer, page, set_coding (output->file.tiff, writer, page), pixels, error)
-         && write_directory (writer, page, error)
-         && (!page->mask || write_mask (writer, page->mask, error))
-         && (writer->n_written + 1 < writer->document.n_pages || finish (writer, error));
+  if (!writer->carried->tags)
+    writer->carried->tags = gf_directory_new (writer->n_written > 0 ? output->is_big_endian
+                                                                    : G_BYTE_ORDER == G_BIG_ENDIAN);
+  return ((writer->n_written > 0 || begin_file (writer, page)) && add_page (writer, page, pixels)
+          && (writer->n_written + 1 < writer->document.n_pages || end_file (writer)))
+         || gf_file_write_failed (error, output->file.complaint);
 }
 
 static void
-close_file (GfWriter *writer)
+clear_state (GfWriter *writer)
 {
   gf_tiff_output_clear (&((Encoder *) writer->state)->output);
 }
 
 const GfEncoder gf_tiff_encoder = {
   .write = write_page,
-  .open = open_file,
-  .close = close_file,
+  .clear = clear_state,
   .state_size = sizeof (Encoder),
   .takes_any_sample = TRUE,
 };

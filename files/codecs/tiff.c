@@ -4,7 +4,6 @@
 
 #include "files/codecs/tiff-description.h"
 #include "files/codecs/tiff-pixels.h"
-#include "files/codecs/tiff-writer.h"
 #include "files/color.h"
 #include "files/metadata/containers.h"
 
@@ -49,12 +48,8 @@ report (const Decoder *decoder, GError **error)
 static gboolean
 is_reduced (TIFF *tiff)
 {
-  guint32 type = 0;
-  guint16 compression = 0;
-
-  TIFFGetField (tiff, TIFFTAG_SUBFILETYPE, &type);
-  TIFFGetField (tiff, TIFFTAG_COMPRESSION, &compression);
-  return type & FILETYPE_REDUCEDIMAGE || compression == COMPRESSION_OJPEG;
+  return gf_tiff_get_long (tiff, TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE
+         || gf_tiff_get_short (tiff, TIFFTAG_COMPRESSION) == COMPRESSION_OJPEG;
 }
 
 /* Some programs mark every page as reduced, so a thumbnail must also be smaller than a page.
@@ -83,12 +78,9 @@ drop_thumbnails (GArray *directories)
 
 /* A mask is no page. It belongs to the last one of its size. */
 static gboolean
-attach_mask (TIFF *tiff, GArray *directories, const Directory *mask)
+attach_mask (GArray *directories, const Directory *mask)
 {
-  guint32 type = 0;
-
-  TIFFGetField (tiff, TIFFTAG_SUBFILETYPE, &type);
-  for (guint i = directories->len; type & FILETYPE_MASK && i-- > 0;)
+  for (guint i = directories->len; i-- > 0;)
     if (g_array_index (directories, Directory, i).n_pixels == mask->n_pixels)
       {
         g_array_index (directories, Directory, i).mask = mask->offset;
@@ -104,24 +96,21 @@ list_directories (Decoder *decoder, GError **error)
 
   for (;;)
     {
-      guint32 width = 0, height = 0;
-
-      TIFFGetField (tiff, TIFFTAG_IMAGEWIDTH, &width);
-      TIFFGetField (tiff, TIFFTAG_IMAGELENGTH, &height);
-
       const Directory directory = { .offset = TIFFCurrentDirOffset (tiff),
-                                    .n_pixels = (guint64) width * height,
+                                    .n_pixels =
+                                        (guint64) gf_tiff_get_long (tiff, TIFFTAG_IMAGEWIDTH)
+                                        * gf_tiff_get_long (tiff, TIFFTAG_IMAGELENGTH),
                                     .is_reduced = is_reduced (tiff) };
 
-      if (!attach_mask (tiff, decoder->directories, &directory))
+      if (!(gf_tiff_get_long (tiff, TIFFTAG_SUBFILETYPE) & FILETYPE_MASK)
+          || !attach_mask (decoder->directories, &directory))
         g_array_append_val (decoder->directories, directory);
       if (TIFFLastDirectory (tiff))
-        break;
+        return TRUE;
       decoder->file.complaint[0] = '\0';
       if (!TIFFReadDirectory (tiff))
         return report (decoder, error);
     }
-  return TRUE;
 }
 
 static gboolean
@@ -154,30 +143,15 @@ read_spacing (TIFF *tiff, const GfSpacing *from_imagej)
 {
   GfSpacing spacing = *from_imagej;
   float x = 0, y = 0;
-  guint16 unit = RESUNIT_INCH;
+  const guint16 unit = gf_tiff_get_short (tiff, TIFFTAG_RESOLUTIONUNIT);
 
   TIFFGetField (tiff, TIFFTAG_XRESOLUTION, &x);
   TIFFGetField (tiff, TIFFTAG_YRESOLUTION, &y);
-  TIFFGetField (tiff, TIFFTAG_RESOLUTIONUNIT, &unit);
   spacing.x = invert_resolution (x);
   spacing.y = invert_resolution (y > 0 ? y : x);
   if (!spacing.unit[0] && spacing.x > 0 && unit != RESUNIT_NONE)
     g_strlcpy (spacing.unit, unit == RESUNIT_CENTIMETER ? "cm" : "inch", sizeof spacing.unit);
   return spacing;
-}
-
-/* The number of values, for a tag that libtiff knows little about. */
-static guint32
-count_values (TIFF *tiff, ttag_t tag)
-{
-  const TIFFField *field = TIFFFindField (tiff, tag, TIFF_ANY);
-  guint32 count;
-  void *data;
-
-  return field && TIFFFieldPassCount (field) && TIFFFieldReadCount (field) == TIFF_VARIABLE2
-                 && TIFFGetField (tiff, tag, &count, &data)
-             ? count
-             : 0;
 }
 
 /* Takes what the first page says about the whole file. */
@@ -186,17 +160,18 @@ read_document (GfReader *reader, GfTiffDescription *description, GError **error)
 {
   const Decoder *decoder = reader->state;
   TIFF *tiff = decoder->file.tiff;
-  const char *text = "";
+  const char *text = gf_tiff_get_description (tiff);
   guint16 n_children = 0;
   guint64 *children;
+  guint32 n_planes;
 
   TIFFGetField (tiff, TIFFTAG_SUBIFD, &n_children, &children);
   if (n_children > 0 && is_reduced (tiff))
     return gf_refuse_data (error, _ ("Only a preview can be read: this looks like a camera's raw "
                                      "file. Develop it first"));
-  TIFFGetField (tiff, TIFFTAG_IMAGEDESCRIPTION, &text);
   *description = gf_tiff_description_parse (text);
-  description->n_images = MAX (description->n_images, count_values (tiff, TAG_STK_PLANES));
+  if (gf_tiff_get_values (tiff, TAG_STK_PLANES, &n_planes))
+    description->n_images = MAX (description->n_images, n_planes);
   reader->comment = description->comment;
   reader->imagej = description->imagej;
   reader->metadata->has_plain_description = !gf_tiff_description_is_layout (text);
@@ -206,7 +181,7 @@ read_document (GfReader *reader, GfTiffDescription *description, GError **error)
 /* ImageJ writes one directory for a stack past 4 GB, and the other pages follow the first. */
 static gboolean
 add_blocks (GfReader *reader, const GfTiffDescription *description, const GfPage *page,
-            int orientation, GError **error)
+            GError **error)
 {
   Decoder *decoder = reader->state;
   TIFF *tiff = decoder->file.tiff;
@@ -224,7 +199,7 @@ add_blocks (GfReader *reader, const GfTiffDescription *description, const GfPage
     return gf_file_damaged (error, _ ("it has fewer pages than it claims"));
   for (directory.block = 1; directory.block < (int) MIN (count, G_MAXINT); directory.block++)
     {
-      if (!gf_reader_add_page (reader, page, page->width, page->height, orientation, error))
+      if (!gf_reader_add_page (reader, page, page->width, page->height, page->orientation, error))
         return FALSE;
       g_array_append_val (decoder->directories, directory);
     }
@@ -236,7 +211,6 @@ add_page (GfReader *reader, int index, GfTiffDescription *description, GError **
 {
   const Decoder *decoder = reader->state;
   TIFF *tiff = decoder->file.tiff;
-  guint16 orientation = ORIENTATION_TOPLEFT;
   guint32 size = 0;
   void *data = NULL;
   GfPage page = { 0 };
@@ -256,9 +230,9 @@ add_page (GfReader *reader, int index, GfTiffDescription *description, GError **
   page.directory = TIFFCurrentDirOffset (tiff);
   page.spacing = read_spacing (tiff, &description->spacing);
   TIFFGetField (tiff, TIFFTAG_PAGENAME, &page.name);
-  TIFFGetField (tiff, TIFFTAG_ORIENTATION, &orientation);
-  return gf_reader_add_page (reader, &page, page.width, page.height, orientation, error)
-         && (index > 0 || add_blocks (reader, description, &page, orientation, error));
+  page.orientation = gf_tiff_get_short (tiff, TIFFTAG_ORIENTATION);
+  return gf_reader_add_page (reader, &page, page.width, page.height, page.orientation, error)
+         && (index > 0 || add_blocks (reader, description, &page, error));
 }
 
 static gboolean
@@ -281,7 +255,7 @@ open_file (GfReader *reader, GError **error)
   for (int i = 0, count = (int) decoder->directories->len; i < count; i++)
     if (!add_page (reader, i, &description, error))
       return FALSE;
-  return gf_tiff_tags_survey (reader->metadata, reader->path, n_directories,
+  return gf_tiff_tags_survey (reader->metadata, reader->file, n_directories,
                               reader->pages->len <= n_directories, error);
 }
 
@@ -326,6 +300,8 @@ static const GfDecoder tiff_decoder = {
   .state_size = sizeof (Decoder),
   .reads_any_rows = TRUE,
 };
+
+extern const struct GfEncoder gf_tiff_encoder; /* tiff-writer.c */
 
 const GfCodec gf_tiff_codec = {
   .name = "tiff",

@@ -66,10 +66,10 @@ flatten (const GfImage *pixels, const GfPage *page, GError **error)
       const void *row = gf_image_row (pixels, y);
       float *to = gf_image_row (flat, y);
 
-      for (gsize i = 0; i < (gsize) pixels->width * (n_colors + 1); i += n_colors + 1)
+      for (int i = 0; i < pixels->width * (n_colors + 1); i += n_colors + 1)
         for (int c = 0; c < n_colors; c++)
-          *to++ = put_on_white (gf_sample_get (sample, row, i + c),
-                                gf_sample_get (sample, row, i + n_colors),
+          *to++ = put_on_white (gf_number_at (row, sample, i + c),
+                                gf_number_at (row, sample, i + n_colors),
                                 curves.to_light[GF_LIGHT_LINEAR], c);
     }
   return flat;
@@ -85,31 +85,18 @@ replace (const GfImage **pixels, GfImage **owned, GfImage *next)
 }
 
 static gboolean
-encode_to_stream (GfWriter *writer, const GfPage *page, const GfImage *pixels, GError **error)
+encode (GfWriter *writer, const GfPage *page, const GfImage *pixels, GError **error)
 {
-  const GfCodec *codec = writer->encoding.codec;
-
-  if (!writer->file && !(writer->file = g_fopen (writer->path, "wb")))
+  if (!writer->file && !(writer->file = g_fopen (writer->path, "wb" GF_NOT_INHERITED)))
     return gf_file_write_failed (error, "");
   errno = 0;
-  if (!codec->encoder->write (writer, page, pixels, error))
+  if (!writer->encoding.codec->encoder->write (writer, page, pixels, error))
     return FALSE;
   if (writer->encoding.is_streamed)
     gf_disk_start_writing (fileno (writer->file));
-  if (writer->n_written + 1 < writer->document.n_pages)
+  if (++writer->n_written < writer->document.n_pages)
     return TRUE;
   return fclose (g_steal_pointer (&writer->file)) == 0 || gf_file_write_failed (error, "");
-}
-
-static gboolean
-encode (GfWriter *writer, const GfPage *page, const GfImage *pixels, GError **error)
-{
-  const GfEncoder *encoder = writer->encoding.codec->encoder;
-
-  if (!encoder->open)
-    return encode_to_stream (writer, page, pixels, error);
-  return (writer->n_written > 0 || encoder->open (writer, page, error))
-         && encoder->write (writer, page, pixels, error);
 }
 
 static void
@@ -140,16 +127,10 @@ rotate_as_stored (GfPage *page, const GfImage *pixels, GError **error)
 {
   /* Only the two quarter turns are not their own inverses. */
   const int inverse = page->orientation == 6 ? 8 : page->orientation == 8 ? 6 : page->orientation;
-  const GfPage upright = *page;
 
   page->orientation = 1;
   if (gf_orientation_transposes (inverse))
-    {
-      page->width = upright.height;
-      page->height = upright.width;
-      page->spacing.x = upright.spacing.y;
-      page->spacing.y = upright.spacing.x;
-    }
+    gf_page_transpose (page);
   return gf_image_new_oriented (pixels, inverse, error);
 }
 
@@ -202,19 +183,7 @@ gf_writer_add (GfWriter *writer, const GfPage *page, const GfImage *pixels, GErr
   if (pixels->format.sample != sample && !codec->encoder->takes_any_sample
       && !replace (&pixels, &owned, gf_image_convert (pixels, sample, error)))
     return FALSE;
-  if (!encode (writer, &stored, pixels, error))
-    return FALSE;
-  writer->n_written++;
-  return TRUE;
-}
-
-static void
-close_file (GfWriter *writer)
-{
-  if (writer->state && writer->encoding.codec->encoder->close)
-    writer->encoding.codec->encoder->close (writer);
-  g_clear_pointer (&writer->state, g_free);
-  g_clear_pointer (&writer->file, fclose);
+  return encode (writer, &stored, pixels, error);
 }
 
 /* Among the input's notes, and only now, as its reader may be at work on another thread until then.
@@ -239,7 +208,6 @@ note_left_out (const GfWriter *writer)
 gboolean
 gf_writer_finish (GfWriter *writer, GError **error)
 {
-  close_file (writer);
   note_left_out (writer);
   if (writer->n_written == writer->document.n_pages)
     return TRUE;
@@ -250,7 +218,10 @@ gf_writer_finish (GfWriter *writer, GError **error)
 void
 gf_writer_free (GfWriter *writer)
 {
-  close_file (writer);
+  if (writer->encoding.codec->encoder->clear)
+    writer->encoding.codec->encoder->clear (writer);
+  g_clear_pointer (&writer->file, fclose);
+  g_free (writer->state);
   g_clear_pointer (&writer->carried, gf_metadata_free);
   g_ptr_array_unref (writer->passage.left_out);
   g_free (writer->path);

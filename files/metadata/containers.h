@@ -7,19 +7,11 @@
 
 #include "files/metadata/metadata.h"
 
-#include <stdio.h>
-
 /* A JPEG's APPn and COM segments, but for its profile, and what follows its end. */
 gboolean gf_jpeg_segments_read (GfMetadata *metadata, FILE *file, GError **error);
 
-typedef enum
-{
-  GF_SEGMENT_COMMENT,
-  GF_SEGMENT_INDEX /* of further pictures */
-} GfSegmentRole;
-
-/* The first such segment, or NULL. */
-GfMetadataBlock *gf_jpeg_segments_find (const GfMetadata *metadata, GfSegmentRole role);
+/* The name of the index of further pictures. */
+#define GF_JPEG_INDEX "APP2 MPF"
 
 typedef void (*GfSegmentFunc) (gpointer data, int marker, const GString *segment);
 
@@ -34,17 +26,12 @@ gboolean gf_jpeg_trailer_write (const GfMetadata *carried, FILE *file, gint64 in
 /* A PNG's chunks, but for those of its pixels, and what follows its end. */
 gboolean gf_png_chunks_read (GfMetadata *metadata, FILE *file, GError **error);
 
-#define GF_PNG_COMMENT "Comment"
-
-/* The GF_BLOCK_DESCRIBED of that chunk type or keyword, or NULL. */
-GfMetadataBlock *gf_png_chunks_find (const GfMetadata *metadata, const char *name);
-
 /* Sets `chunk` to the block's chunk type and then its data. */
 void gf_png_chunk_format (const GfMetadataBlock *block, GString *chunk);
 
 /* A reduced copy that is more times narrower than its page is a thumbnail. */
 #define GF_PYRAMID_STEP 5
 
-/* Checks the first `n_directories` of a TIFF, and keeps the file open for their tags. */
-gboolean gf_tiff_tags_survey (GfMetadata *metadata, const char *path, guint n_directories,
+/* Checks the first `n_directories` of a TIFF, and borrows the stream for their tags. */
+gboolean gf_tiff_tags_survey (GfMetadata *metadata, FILE *stream, guint n_directories,
                               gboolean may_have_trailer, GError **error);

@@ -3,7 +3,6 @@
 #include "files/metadata/directory.h"
 
 #include <string.h>
-#include <unistd.h>
 
 #define MAX_DEPTH 3
 
@@ -53,8 +52,8 @@ gf_tag_source_read (GfTagSource *source, guint64 offset, void *bytes, gsize size
     return FALSE;
   if (source->data)
     memcpy (bytes, source->data + offset, size);
-  else if (lseek (source->descriptor, (off_t) offset, SEEK_SET) < 0
-           || read (source->descriptor, bytes, size) != (gssize) size)
+  else if (fseeko (source->file, (gint64) offset, SEEK_SET) != 0
+           || fread (bytes, 1, size, source->file) != size)
     return !(source->is_damaged = TRUE);
   return TRUE;
 }

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdio.h>
 #include <tiff.h>
 
 /* Bytes of metadata for one page, with whatever follows the picture. Phones' motion photos have
@@ -32,11 +33,11 @@ struct GfDirectory
   guint64 offset, next; /* where it was read, and where the next one is */
 };
 
-/* The bytes that offsets count in: `data`, or without that the open file. */
+/* The bytes that offsets count in: `data`, or without that `file`. */
 typedef struct
 {
   guint8 *data;
-  int descriptor;
+  FILE *file;
   guint64 size;
 
   gboolean is_big_endian, is_bigtiff;

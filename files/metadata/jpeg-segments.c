@@ -50,15 +50,6 @@ is_named (const GfMetadataBlock *block, guint32 marker, const char *name)
          && g_str_has_prefix (block->data->str, name);
 }
 
-static GfMetadataBlock *
-find_named (const GfMetadata *metadata, guint32 marker, const char *name)
-{
-  for (guint i = 0; i < metadata->blocks->len; i++)
-    if (is_named (metadata->blocks->pdata[i], marker, name))
-      return metadata->blocks->pdata[i];
-  return NULL;
-}
-
 /* Passes over coded pixels, stuffing and restart markers. Returns EOF at the file's end. */
 static int
 find_marker (FILE *file)
@@ -114,19 +105,15 @@ add_own_segment (GfMetadata *metadata, guint32 marker, const guint8 *bytes, gsiz
 {
   const GfMetadataBlock *before =
       metadata->blocks->len ? metadata->blocks->pdata[metadata->blocks->len - 1] : NULL;
-  const gboolean is_first_comment = marker == COM && !find_named (metadata, COM, "");
   GfMetadataBlock *block = gf_metadata_add (metadata, GF_BLOCK_OPAQUE, marker, bytes, size);
   const gboolean is_jfif = is_named (block, APP (0), "JFIF") && size >= 14;
   const int n_letters = (int) MIN (strspn (block->data->str, G_CSET_A_2_Z G_CSET_a_2_z "_"), 16);
 
-  if (marker == COM)
-    g_strlcpy (block->name, "COM", sizeof block->name);
-  else
-    g_snprintf (block->name, sizeof block->name, "APP%u%s%.*s", marker - APP (0),
-                n_letters > 2 ? " " : "", n_letters > 2 ? n_letters : 0, block->data->str);
+  g_snprintf (block->name, sizeof block->name, "APP%u%s%.*s", marker - APP (0),
+              n_letters > 2 ? " " : "", n_letters > 2 ? n_letters : 0, block->data->str);
   if (is_jfif) /* whose thumbnail follows its size */
     memset (g_string_truncate (block->data, 14)->str + 12, 0, 2);
-  if (is_jfif || is_first_comment || is_named (block, APP (14), "Adobe"))
+  if (is_jfif || is_named (block, APP (14), "Adobe"))
     block->kind = GF_BLOCK_DESCRIBED;
   else if (is_named (block, APP (0), "JFXX") || is_named (block, APP (2), "FPXR")
            || gf_embedded_jpeg_size (bytes, size))
@@ -136,6 +123,17 @@ add_own_segment (GfMetadata *metadata, guint32 marker, const guint8 *bytes, gsiz
     block->part = GF_PART_ATTACHED;
   else if (before && before->id == marker && before->data->len > LONGEST_SEGMENT * 9 / 10)
     block->part = before->part; /* which goes on here */
+}
+
+static void
+add_comment (GfMetadata *metadata, const guint8 *bytes, gsize size)
+{
+  const gboolean is_first = !gf_metadata_find_named (metadata, GF_COMMENT_NAME);
+  GfMetadataBlock *block =
+      gf_metadata_add (metadata, is_first ? GF_BLOCK_DESCRIBED : GF_BLOCK_OPAQUE, COM, bytes, size);
+
+  g_strlcpy (block->name, GF_COMMENT_NAME, sizeof block->name);
+  block->text = g_utf8_make_valid (block->data->str, -1);
 }
 
 static void
@@ -163,7 +161,9 @@ add_segment (GfMetadata *metadata, guint32 marker, const guint8 *bytes, gsize si
         gf_metadata_add (metadata, kind, marker, bytes + skipped, size - skipped);
       return;
     }
-  if (marker != APP (2) || size < 12 || memcmp (bytes, "ICC_PROFILE", 12) != 0)
+  if (marker == COM)
+    add_comment (metadata, bytes, size);
+  else if (marker != APP (2) || size < 12 || memcmp (bytes, "ICC_PROFILE", 12) != 0)
     add_own_segment (metadata, marker, bytes, size);
 }
 
@@ -236,16 +236,19 @@ gf_jpeg_segments_read (GfMetadata *metadata, FILE *file, GError **error)
           && memcmp (bytes, INDEX_NAME, sizeof INDEX_NAME) == 0)
         {
           index = metadata->blocks->pdata[metadata->blocks->len - 1];
+          index->kind = GF_BLOCK_DESCRIBED;
           index_start = ftello (file) - (gint64) (size - sizeof INDEX_NAME);
         }
     }
-  if (marker == EOI && !gf_metadata_add_trailer (metadata, fileno (file), ftello (file), error))
+
+  const gint64 end = ftello (file);
+
+  if (marker == EOI && !gf_metadata_add_trailer (metadata, file, end, error))
     return FALSE;
 
   GfMetadataBlock *trailer = gf_metadata_find (metadata, GF_BLOCK_TRAILER);
 
-  if (index
-      && !weed_index (metadata, index, trailer ? trailer->data : NULL, ftello (file) - index_start))
+  if (index && !weed_index (metadata, index, trailer ? trailer->data : NULL, end - index_start))
     g_ptr_array_remove (metadata->blocks, index);
   if (trailer && gf_block_is_padding (trailer))
     g_ptr_array_remove (metadata->blocks, trailer);
@@ -311,7 +314,7 @@ gf_jpeg_segments_write (GfMetadata *carried, const GfPage *page, GfPassage *pass
                         GfSegmentFunc write, gpointer data)
 {
   g_autofree char *digest = extend_xmp (carried);
-  const GfMetadataBlock *index = find_named (carried, APP (2), INDEX_NAME);
+  const GfMetadataBlock *index = gf_metadata_find_named (carried, GF_JPEG_INDEX);
 
   for (guint i = 0; i < carried->blocks->len; i++)
     {
@@ -332,18 +335,11 @@ gf_jpeg_segments_write (GfMetadata *carried, const GfPage *page, GfPassage *pass
     }
 }
 
-GfMetadataBlock *
-gf_jpeg_segments_find (const GfMetadata *metadata, GfSegmentRole role)
-{
-  return role == GF_SEGMENT_COMMENT ? find_named (metadata, COM, "")
-                                    : find_named (metadata, APP (2), INDEX_NAME);
-}
-
 gboolean
 gf_jpeg_trailer_write (const GfMetadata *carried, FILE *file, gint64 index_end)
 {
   const GfMetadataBlock *trailer = gf_metadata_find (carried, GF_BLOCK_TRAILER);
-  const GfMetadataBlock *index = find_named (carried, APP (2), INDEX_NAME);
+  const GfMetadataBlock *index = gf_metadata_find_named (carried, GF_JPEG_INDEX);
   const gint64 size = ftello (file);
   GfTagSource source = { 0 };
   g_autoptr (GfDirectory) tags = index ? read_index (index, &source) : NULL;

@@ -7,9 +7,7 @@
 #include "files/metadata/xmp.h"
 
 #include <glib/gi18n-lib.h>
-#include <glib/gstdio.h>
 #include <string.h>
-#include <unistd.h>
 
 static void
 block_free (gpointer data)
@@ -25,7 +23,7 @@ GfMetadata *
 gf_metadata_new (GfContainer container, GfNotes *notes)
 {
   const GfMetadata metadata = { container, g_ptr_array_new_with_free_func (block_free),
-                                .notes = notes, .file.descriptor = -1 };
+                                .notes = notes };
 
   return g_memdup2 (&metadata, sizeof metadata);
 }
@@ -33,8 +31,6 @@ gf_metadata_new (GfContainer container, GfNotes *notes)
 void
 gf_metadata_free (GfMetadata *metadata)
 {
-  if (metadata->file.descriptor >= 0)
-    g_close (metadata->file.descriptor, NULL);
   g_clear_pointer (&metadata->tags, gf_directory_free);
   g_clear_pointer (&metadata->layout, gf_directory_free);
   if (metadata->pinned)
@@ -83,25 +79,24 @@ gf_block_is_padding (const GfMetadataBlock *block)
 }
 
 gboolean
-gf_metadata_add_trailer (GfMetadata *metadata, int descriptor, guint64 offset, GError **error)
+gf_metadata_add_trailer (GfMetadata *metadata, FILE *file, gint64 offset, GError **error)
 {
-  const gint64 position = lseek (descriptor, 0, SEEK_CUR), size = lseek (descriptor, 0, SEEK_END);
-  GfTagSource file = { .descriptor = descriptor, .size = MAX (size, 0) };
-  const gboolean fits =
-      offset >= file.size || gf_metadata_reserve (metadata, file.size - offset, error);
+  const gint64 size = fseeko (file, 0, SEEK_END) == 0 ? ftello (file) - offset : 0;
 
-  if (fits && offset < file.size)
-    {
-      GfMetadataBlock *block =
-          gf_metadata_add (metadata, GF_BLOCK_TRAILER, 0, NULL, file.size - offset);
+  if (size <= 0)
+    return TRUE;
+  if (!gf_metadata_reserve (metadata, size, error))
+    return FALSE;
 
-      if (!gf_tag_source_read (&file, offset, block->data->str, block->data->len))
-        gf_metadata_note_damage (metadata, _ ("it is cut off"));
-      if (file.is_damaged || gf_block_is_padding (block))
-        g_ptr_array_remove (metadata->blocks, block);
-    }
-  lseek (descriptor, position, SEEK_SET); /* where a stream on it expects to be */
-  return fits;
+  GfMetadataBlock *block = gf_metadata_add (metadata, GF_BLOCK_TRAILER, 0, NULL, size);
+  const gboolean is_whole =
+      fseeko (file, offset, SEEK_SET) == 0 && fread (block->data->str, size, 1, file) == 1;
+
+  if (!is_whole)
+    gf_metadata_note_damage (metadata, _ ("it is cut off"));
+  if (!is_whole || gf_block_is_padding (block))
+    g_ptr_array_remove (metadata->blocks, block);
+  return TRUE;
 }
 
 GfMetadataBlock *
@@ -110,6 +105,19 @@ gf_metadata_find (const GfMetadata *metadata, GfBlockKind kind)
   for (guint i = 0; i < metadata->blocks->len; i++)
     if (((GfMetadataBlock *) metadata->blocks->pdata[i])->kind == kind)
       return metadata->blocks->pdata[i];
+  return NULL;
+}
+
+GfMetadataBlock *
+gf_metadata_find_named (const GfMetadata *metadata, const char *name)
+{
+  for (guint i = 0; i < metadata->blocks->len; i++)
+    {
+      GfMetadataBlock *block = metadata->blocks->pdata[i];
+
+      if (block->kind == GF_BLOCK_DESCRIBED && g_ascii_strcasecmp (block->name, name) == 0)
+        return block;
+    }
   return NULL;
 }
 

@@ -21,6 +21,9 @@ typedef enum
   GF_BLOCK_TRAILER /* what follows the picture */
 } GfBlockKind;
 
+/* The name of the block whose `text` is the file's comment. */
+#define GF_COMMENT_NAME "Comment"
+
 typedef struct
 {
   GfBlockKind kind;
@@ -41,7 +44,7 @@ struct GfMetadata
   gsize size;        /* of those as they were read, in bytes */
   GfNotes *notes;    /* about the file that it came from */
 
-  /* A TIFF's tags are read a page at a time, when that is written. */
+  /* A TIFF's tags are read a page at a time, when that is written, from the reader's stream. */
   GfTagSource file;
   guint64 tags_size; /* of all their values, in bytes */
   gboolean has_tags; /* beyond the commonplace, on some page */
@@ -68,11 +71,13 @@ GfMetadataBlock *gf_metadata_add (GfMetadata *metadata, GfBlockKind kind, guint3
                                   const void *data, gsize size);
 
 /* Adds all that follows `offset` in the file, unless that is mere padding. */
-gboolean gf_metadata_add_trailer (GfMetadata *metadata, int descriptor, guint64 offset,
-                                  GError **error);
+gboolean gf_metadata_add_trailer (GfMetadata *metadata, FILE *file, gint64 offset, GError **error);
 
 /* The first of that kind, or NULL. */
 GfMetadataBlock *gf_metadata_find (const GfMetadata *metadata, GfBlockKind kind);
+
+/* The first GF_BLOCK_DESCRIBED of that chunk type, keyword or segment name, or NULL. */
+GfMetadataBlock *gf_metadata_find_named (const GfMetadata *metadata, const char *name);
 
 /* Says that a part is damaged, so that the original stays. */
 void gf_metadata_note_damage (const GfMetadata *metadata, const char *name);

@@ -4,8 +4,8 @@
 
 #include "files/metadata/photoshop.h"
 
-#include <gio/gio.h>
 #include <string.h>
+#include <zlib.h>
 
 #define XMP_KEYWORD "XML:com.adobe.xmp"
 #define EXIF_START  "Exif\0"
@@ -17,8 +17,8 @@
 #define LONGEST_TEXT (16 << 20)
 
 /* Those that store the pixels or depend on their bytes, those that GfPage tells of, gain maps. */
-#define PIXEL_CHUNKS     "PLTE IDAT IEND tRNS hIST acTL fcTL fdAT iDOT dSIG"
-#define DESCRIBED_CHUNKS "IHDR gAMA cHRM sRGB iCCP cICP pHYs sBIT bKGD tIME"
+#define PIXEL_CHUNKS     "PLTE IDAT IEND tRNS hIST fcTL fdAT iDOT dSIG"
+#define DESCRIBED_CHUNKS "IHDR acTL gAMA cHRM sRGB iCCP cICP pHYs sBIT bKGD tIME"
 #define ATTACHED_CHUNKS  "gmAP gdAT"
 
 static const struct
@@ -31,37 +31,15 @@ static const struct
   { "Software", TIFFTAG_SOFTWARE },  { "Source", TIFFTAG_MODEL },
 };
 
-static guint32
-update_crc (guint32 crc, const char *bytes, gsize size)
-{
-  for (gsize i = 0; i < size; i++)
-    {
-      crc ^= (guint8) bytes[i];
-      for (int bit = 0; bit < 8; bit++)
-        crc = crc >> 1 ^ (crc & 1 ? 0xedb88320 : 0);
-    }
-  return crc;
-}
-
 static GString *
 inflate_text (const char *bytes, gsize size)
 {
-  g_autoptr (GZlibDecompressor) zlib = g_zlib_decompressor_new (G_ZLIB_COMPRESSOR_FORMAT_ZLIB);
-  g_autoptr (GString) text = g_string_new (NULL);
-  GConverterResult result = G_CONVERTER_CONVERTED;
-  char part[4096];
+  g_autofree Bytef *text = g_malloc (LONGEST_TEXT);
+  uLongf length = LONGEST_TEXT;
 
-  for (gsize n_read, n_made; result == G_CONVERTER_CONVERTED && text->len < LONGEST_TEXT;)
-    {
-      result = g_converter_convert (G_CONVERTER (zlib), bytes, size, part, sizeof part,
-                                    G_CONVERTER_INPUT_AT_END, &n_read, &n_made, NULL);
-      if (result == G_CONVERTER_ERROR)
-        return NULL;
-      g_string_append_len (text, part, (gssize) n_made);
-      bytes += n_read;
-      size -= n_read;
-    }
-  return result == G_CONVERTER_FINISHED ? g_steal_pointer (&text) : NULL;
+  return uncompress (text, &length, (const Bytef *) bytes, (uLong) size) == Z_OK
+             ? g_string_new_len ((char *) text, (gssize) length)
+             : NULL;
 }
 
 /* The text of a tEXt, zTXt or iTXt chunk in UTF-8, or NULL. */
@@ -142,7 +120,7 @@ interpret_text (GfMetadata *metadata, GfMetadataBlock *block, const char *type, 
       block->tag = texts[i].tag;
   if (raw)
     decode_raw_profile (text);
-  if (block->tag || g_ascii_strcasecmp (keyword, GF_PNG_COMMENT) == 0)
+  if (block->tag || g_ascii_strcasecmp (keyword, GF_COMMENT_NAME) == 0)
     {
       block->kind = block->tag ? GF_BLOCK_TEXT : GF_BLOCK_DESCRIBED;
       block->text = g_utf8_make_valid (text->str, -1);
@@ -172,7 +150,7 @@ read_chunk (GfMetadata *metadata, FILE *file, const char *type, gsize size, gboo
   block->follows_pixels = follows_pixels;
   block->part = strstr (ATTACHED_CHUNKS, type) ? GF_PART_ATTACHED : GF_PART_PLAIN;
   if (fread (block->data->str, 1, size, file) != size || fread (crc, 1, 4, file) != 4
-      || ~update_crc (update_crc (G_MAXUINT32, type, 4), block->data->str, size)
+      || crc32 (crc32 (0, (Bytef *) type, 4), (Bytef *) block->data->str, (uInt) size)
              != gf_number_get (crc, 4, TRUE))
     {
       gf_metadata_note_damage (metadata, type);
@@ -201,26 +179,13 @@ gf_png_chunks_read (GfMetadata *metadata, FILE *file, GError **error)
       if (at + size + 12 > end || strspn (type, G_CSET_A_2_Z G_CSET_a_2_z) < 4)
         break;
       if (g_str_equal (type, "IEND"))
-        return gf_metadata_add_trailer (metadata, fileno (file), at + size + 12, error);
+        return gf_metadata_add_trailer (metadata, file, at + size + 12, error);
       follows_pixels |= g_str_equal (type, "IDAT");
       if (!strstr (PIXEL_CHUNKS, type)
           && !read_chunk (metadata, file, type, size, follows_pixels, error))
         return FALSE;
     }
   return TRUE;
-}
-
-GfMetadataBlock *
-gf_png_chunks_find (const GfMetadata *metadata, const char *name)
-{
-  for (guint i = 0; i < metadata->blocks->len; i++)
-    {
-      GfMetadataBlock *block = metadata->blocks->pdata[i];
-
-      if (block->kind == GF_BLOCK_DESCRIBED && g_ascii_strcasecmp (block->name, name) == 0)
-        return block;
-    }
-  return NULL;
 }
 
 static void

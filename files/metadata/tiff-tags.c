@@ -2,12 +2,7 @@
 
 #include "files/metadata/containers.h"
 
-#include "files/disk.h"
 #include "files/metadata/tags.h"
-
-#include <fcntl.h>
-#include <glib/gstdio.h>
-#include <unistd.h>
 
 /* GDAL repeats so many bytes after each tile. */
 #define TILE_TRAILER_SIZE 4
@@ -87,18 +82,15 @@ survey_directory (GfMetadata *metadata, GfDirectory *tags)
 }
 
 gboolean
-gf_tiff_tags_survey (GfMetadata *metadata, const char *path, guint n_directories,
+gf_tiff_tags_survey (GfMetadata *metadata, FILE *stream, guint n_directories,
                      gboolean may_have_trailer, GError **error)
 {
   GfTagSource *file = &metadata->file;
   g_autoptr (GfDirectory) before = NULL;
   guint64 offset = 0, n_unused = 0;
+  const gint64 size = fseeko (stream, 0, SEEK_END) == 0 ? ftello (stream) : 0;
 
-  file->descriptor = g_open (path, O_RDONLY | GF_OPEN_FLAGS, 0);
-
-  const gint64 size = lseek (file->descriptor, 0, SEEK_END);
-
-  file->size = MAX (size, 0);
+  *file = (GfTagSource){ .file = stream, .size = MAX (size, 0) };
   for (guint i = 0; i < n_directories && (i == 0 || offset) && !file->is_too_large; i++)
     {
       GfDirectory *tags = gf_directory_read (file, offset);
@@ -117,5 +109,5 @@ gf_tiff_tags_survey (GfMetadata *metadata, const char *path, guint n_directories
     gf_metadata_note_damage (metadata, "TIFF");
   return !may_have_trailer || file->is_damaged
          || file->extent + n_unused + TILE_TRAILER_SIZE >= file->size
-         || gf_metadata_add_trailer (metadata, file->descriptor, file->extent, error);
+         || gf_metadata_add_trailer (metadata, stream, (gint64) file->extent, error);
 }

@@ -81,6 +81,14 @@ def load_pages(path):
         return [page.asarray() for page in tiff.pages]
 
 
+def unpack(data, page):
+    """A plain page of one strip, whose samples have between 8 and 16 bits."""
+    bits, height = page.bitspersample, page.shape[0]
+    rows = np.frombuffer(data, np.uint8, page.databytecounts[0], page.dataoffsets[0])
+    digits = np.unpackbits(rows.reshape(height, -1), axis=1)[:, : page.size // height * bits]
+    return (digits.reshape(*page.shape, bits) @ (1 << np.arange(bits))[::-1]).astype(np.uint16)
+
+
 def decode_pages(path):
     """With colours last, and of any compression: tifffile alone knows only a few."""
     with tifffile.TiffFile(path) as tiff:
@@ -88,6 +96,8 @@ def decode_pages(path):
             plain = path.with_suffix(".plain")
             subprocess.run(["tiffcp", "-cnone", path, plain], check=True)
             return decode_pages(plain)
+        if 8 < tiff.pages[0].bitspersample < 16:
+            return [unpack(path.read_bytes(), page) for page in tiff.pages]
         return [np.moveaxis(p.asarray(), 0, -1 if p.axes[0] == "S" else 0) for p in tiff.pages]
 
 

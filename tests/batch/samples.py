@@ -70,8 +70,9 @@ def radiance(rgbe, run_length):
     return data
 
 
-def png(width, height, depth, kind, rows, *chunks):
-    parts = [(b"IHDR", struct.pack(">IIBBBBB", width, height, depth, kind, 0, 0, 0)), *chunks]
+def png(width, height, depth, kind, rows, *chunks, interlace=0):
+    header = struct.pack(">IIBBBBB", width, height, depth, kind, 0, 0, interlace)
+    parts = [(b"IHDR", header), *chunks]
     parts += [(b"IDAT", zlib.compress(b"".join(b"\0" + row for row in rows))), (b"IEND", b"")]
     return b"\x89PNG\r\n\x1a\n" + b"".join(
         struct.pack(">I", len(data)) + name + data + struct.pack(">I", zlib.crc32(name + data))

@@ -4,22 +4,22 @@
 
 #define _GNU_SOURCE /* NOLINT: glibc's name */
 
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #define LEAST_HOLE 4096 /* bytes */
 
-__attribute__ ((visibility ("default"))) ssize_t
-write (int fd, const void *buf, size_t n)
+__attribute__ ((visibility ("default"))) size_t
+fwrite (const void *ptr, size_t size, size_t n, FILE *s)
 {
-  const char *bytes = buf;
+  const char *bytes = ptr;
   struct stat file;
 
-  if (n >= LEAST_HOLE && bytes[0] == 0 && memcmp (bytes, bytes + 1, n - 1) == 0
-      && fstat (fd, &file) == 0 && lseek (fd, 0, SEEK_CUR) >= file.st_size
-      && ftruncate (fd, lseek (fd, (off_t) n, SEEK_CUR)) == 0)
-    return (ssize_t) n;
-  return syscall (SYS_write, fd, buf, n);
+  if (size * n >= LEAST_HOLE && bytes[0] == 0 && memcmp (bytes, bytes + 1, size * n - 1) == 0
+      && fflush (s) == 0 && fstat (fileno (s), &file) == 0 && ftello (s) >= file.st_size
+      && fseeko (s, (off_t) (size * n), SEEK_CUR) == 0 && ftruncate (fileno (s), ftello (s)) == 0)
+    return n;
+  return fwrite_unlocked (ptr, size, n, s);
 }

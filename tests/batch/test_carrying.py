@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 import samples
 import tifffile
-from batch_support import exiftool, load, names_in, noise, psnr, said_about, save, tags
+from batch_support import decode_pages, exiftool, load, names_in, noise, psnr, said_about, save, tags
 from holdings import GEO_TAGS, MOTION, PATH, PHOTOSHOP, PREVIEW, VIDEO, XMP, jpeg, png, xmp
 from PIL import Image, ImageOps
 from samples import SMOOTH
@@ -304,6 +304,30 @@ def test_compression_and_depth_stay(command, tmp_path):
             assert psnr(*(np.asarray(image.convert("RGB")) for image in pair), 255) > 15, name
     command(*BLUR, "-o", "blurred.tif", "white.tif")
     assert len(np.unique(load(tmp_path / "blurred.tif"))) > 2
+
+
+def test_tiles_scans_and_odd_depths_stay(command, tmp_path):
+    counts = samples.counts(int, 0, 4096, samples.RGB)
+    rows = samples.packed_tiff(counts.reshape(len(counts), -1), 12)[-37 * 194 :]
+    files = {"rgb.tif": samples.raw_tiff(43, 37, 12, rows, t262=2, t277=3)}
+    write(tmp_path, files | {"grey.tif": samples.packed_tiff(counts[..., 0], 12)})
+    tifffile.imwrite(tmp_path / "tiles.tif", SMOOTH, tile=(32, 16), compression="zlib")
+    save(tmp_path / "scans.jpg", SMOOTH, progressive=True)
+    passes = [(0, 0, 8, 8), (0, 4, 8, 8), (4, 0, 8, 4), (0, 2, 4, 4), (2, 0, 4, 2), (0, 1, 2, 2)]
+    rows = [row.tobytes() for y, x, v, h in [*passes, (1, 0, 2, 1)] for row in SMOOTH[y::v, x::h]]
+    write(tmp_path, {"adam.png": samples.png(43, 37, 8, 2, rows, interlace=1)})
+    command("gaussian", "--sigma=0.01", "--light=perceptual", *IN_PLACE)
+
+    assert tags(tmp_path / "scans.jpg")["File:EncodingProcess"] == 2
+    assert tags(tmp_path / "adam.png")["PNG:Interlace"] == 1
+    assert tags(tmp_path / "tiles.tif")["EXIF:TileLength"] == 32
+    for name in ("adam.png", "tiles.tif"):
+        np.testing.assert_array_equal(load(tmp_path / name), SMOOTH)
+    for name, pixels in [("rgb.tif", counts), ("grey.tif", counts[..., 0])]:
+        assert str(tags(tmp_path / name)["EXIF:BitsPerSample"]).startswith("12")
+        np.testing.assert_array_equal(decode_pages(tmp_path / name)[0], pixels)
+    command("tone-map", "-o", "shown.tif", "grey.tif")
+    assert load(tmp_path / "shown.tif").max() > 4095
 
 
 def test_a_file_that_no_step_changed_is_copied(command, tmp_path):
