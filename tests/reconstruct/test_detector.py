@@ -71,6 +71,26 @@ def test_repair_keeps_a_wire_and_a_crack(reconstruct, small, tmp_path):
     assert distance(reconstruct(folder, *GIVEN), untouched) < 0.002
 
 
+def ellipse(angles, width, long, short, shift=0):
+    """Chords, by view and bin, through an ellipse whose centre is `shift` off the axis."""
+    angles = np.radians(angles)[:, None]
+    across = np.arange(width) - (width - 1) / 2 - shift * np.cos(angles)
+    squared = (long * np.cos(angles)) ** 2 + (short * np.sin(angles)) ** 2
+    return 2 * long * short / squared * np.sqrt(np.maximum(squared - across**2, 0))
+
+
+@pytest.mark.parametrize("darkest", [0.03, 1])
+@pytest.mark.parametrize(
+    "shape", [(150, 150), (300, 200), (300, 12), (40, 20), (28, 28, 9), (60, 60, 20)], ids=str
+)
+def test_a_wide_sample_is_no_drift(reconstruct, small, tmp_path, shape, darkest):
+    chords = ellipse(small.angles, small.width, *shape)
+    light = np.exp(-darkest * chords / chords.max())[:, None].repeat(small.height, axis=1)
+    folder = small.write(tmp_path / "scan", np.float32(BLACK + (WHITE - BLACK) * light))
+    untouched = reconstruct(folder, *GIVEN, "--force", "--repair", "none")
+    assert distance(reconstruct(folder, *GIVEN, "--force"), untouched) < 0.02
+
+
 def test_flats_are_combined_by_their_median(reconstruct, small, scan, tmp_path):
     gains = np.random.default_rng(2).uniform(0.6, 1.4, (small.height, small.width))
     folder = small.write(tmp_path / "uneven", np.float32(BLACK + (small.counts() - BLACK) * gains))

@@ -13,10 +13,9 @@ enum
 };
 
 /* The beam's changes of brightness during a scan show where it passes beside the sample. Gives each
- * view's attenuation of the open beam, from a sinogram of transmissions. Unless the open beam is
- * known to be 1, as flats make it, only the changes count. Leaves `drift` alone if the detector's
- * ends are covered in many views. */
-void gf_drift_measure (const GfImage *sinogram, gboolean has_flats, float *drift);
+ * view's attenuation of the open beam, from a sinogram of transmissions, and returns the largest.
+ * Where that is in doubt, it returns 0 and leaves `drift` alone. */
+float gf_drift_measure (const GfImage *sinogram, gboolean has_flats, float *drift);
 
 /* Dropouts are bins that fail in only part of a scan, or whose error changes with the light. No one
  * offset mends those, so runs of up to `width` are marked in `dead`. `means` has a row for each
