@@ -9,17 +9,15 @@ file(CONFIGURE OUTPUT serve-scheme.inc CONTENT "${embedded}")
 
 add_library(gf-batch STATIC
   batch.c
-  budget.c
+  context.c
   gimp/child-${GF_SYSTEM}.c
   gimp/convert.c
   gimp/gimp${GF_GIMP_MAJOR}.c
-  gimp/handover.c
   gimp/process.c
   gimp/scheme.c
   gimp/session.c
   held-map.c
   inputs.c
-  maps.c
   pass.c
   plan.c
   preview-page.c

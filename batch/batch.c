@@ -2,8 +2,8 @@
 
 #include "batch/batch.h"
 
-#include "batch/maps.h"
-#include "engine/core/memory.h"
+#include "batch/context.h"
+#include "batch/route.h"
 #include "files/disk.h"
 
 #include <glib/gi18n-lib.h>
@@ -17,11 +17,8 @@
 typedef struct
 {
   const GfPlan *plan;
-  const GfRequest *request;
   const GfListener *listener;
-  GfWorkspace *workspace;
-  GfSession *gimp;
-  GfBudget budget;
+  GfContext *context;
   int n_jobs;
 
   GAsyncQueue *finished; /* of Job */
@@ -36,8 +33,7 @@ typedef struct
 typedef struct
 {
   Batch *batch;
-  guint number;
-  GfOutcome outcome;
+  GfFileJob file;
   int thousandths; /* atomic */
   gboolean is_finished;
 } Job;
@@ -67,27 +63,21 @@ work (gpointer data, G_GNUC_UNUSED gpointer pool_data)
 {
   Job *job = data;
   Batch *batch = job->batch;
-  GfOutcome *outcome = &job->outcome;
-  GfRoute route = {
-    .request = batch->request,
-    .workspace = batch->workspace,
-    .gimp = batch->gimp,
-    .budget = &batch->budget,
-    .number = job->number,
-    .n_files = batch->plan->conversions->len,
-    .run = { .progress = note_progress, .progress_data = job, .n_threads = count_threads (batch) },
-  };
+  GfFileJob *file = &job->file;
 
+  file->run = (GfRun){ .progress = note_progress,
+                       .progress_data = job,
+                       .n_threads = count_threads (batch) };
   if (g_cancellable_is_cancelled (batch->cancellable) || g_atomic_int_get (&batch->disk_is_full))
-    g_set_error_literal (&outcome->failure, GF_ERROR, GF_ERROR_CANCELLED, _ ("Cancelled"));
-  else if (outcome->conversion->problem)
-    gf_refuse (&outcome->failure, "%s", outcome->conversion->problem);
+    g_set_error_literal (&file->failure, GF_ERROR, GF_ERROR_CANCELLED, _ ("Cancelled"));
+  else if (file->conversion.problem)
+    gf_refuse (&file->failure, "%s", file->conversion.problem);
   else
-    gf_route_follow (&route, outcome);
+    gf_route_follow (file);
 
-  if (route.run.used_gpu)
+  if (file->run.used_gpu)
     g_atomic_int_set (&batch->card_works, TRUE);
-  if (g_error_matches (outcome->failure, GF_WRITE_ERROR, G_FILE_ERROR_NOSPC))
+  if (g_error_matches (file->failure, GF_WRITE_ERROR, G_FILE_ERROR_NOSPC))
     g_atomic_int_set (&batch->disk_is_full, TRUE);
   g_atomic_int_add (&batch->n_unfinished, -1);
   g_async_queue_push (batch->finished, job);
@@ -121,30 +111,30 @@ say_notes (Batch *batch, const char *path, const GfNotes *notes, GfNoteKind kind
 }
 
 static void
-tell (Batch *batch, const GfOutcome *outcome)
+tell (Batch *batch, const GfFileJob *file)
 {
   const GfNoteKind remarks = GF_NOTE_DETAIL | GF_NOTE_WARNING | GF_NOTE_LOSS;
   const GfListener *listener = batch->listener;
-  const GfConversion *conversion = outcome->conversion;
-  const GfNotes *about_input = &outcome->about_input;
+  const GfConversion *conversion = &file->conversion;
+  const GfNotes *about_input = &file->about_input;
 
-  if (!outcome->failure)
+  if (!file->failure)
     {
       batch->tally.n_done++;
       if (listener->done)
         listener->done (conversion, &batch->tally, listener->data);
       say_notes (batch, conversion->input, about_input, GF_NOTE_RESULT);
       say_notes (batch, conversion->input, about_input, remarks);
-      say_notes (batch, conversion->output, &outcome->about_output, remarks);
+      say_notes (batch, conversion->output, &file->about_output, remarks);
     }
-  else if (!g_error_matches (outcome->failure, GF_ERROR, GF_ERROR_CANCELLED)
+  else if (!g_error_matches (file->failure, GF_ERROR, GF_ERROR_CANCELLED)
            && !g_cancellable_is_cancelled (batch->cancellable))
     {
       batch->tally.n_failed++;
       /* A loss may be why it failed. */
       say_notes (batch, conversion->input, about_input,
                  about_input->kinds & GF_NOTE_LOSS ? remarks : 0);
-      say_failure (batch, conversion->input, outcome->failure);
+      say_failure (batch, conversion->input, file->failure);
     }
 }
 
@@ -172,14 +162,14 @@ follow (Batch *batch, Job *jobs)
 
       for (; n_told < tally->n_files && jobs[n_told].is_finished; n_told++)
         {
-          tell (batch, &jobs[n_told].outcome);
-          gf_outcome_clear (&jobs[n_told].outcome);
+          tell (batch, &jobs[n_told].file);
+          gf_file_job_clear (&jobs[n_told].file);
         }
     }
 }
 
 static void
-run_jobs (Batch *batch)
+run_jobs (Batch *batch, int n_steps)
 {
   const GArray *conversions = batch->plan->conversions;
   g_autofree Job *jobs = g_new (Job, conversions->len);
@@ -188,8 +178,8 @@ run_jobs (Batch *batch)
   for (guint i = 0; i < conversions->len; i++)
     {
       jobs[i] = (Job){ .batch = batch,
-                       .number = i,
-                       .outcome.conversion = &g_array_index (conversions, GfConversion, i) };
+                       .file = { batch->context, g_array_index (conversions, GfConversion, i),
+                                 n_steps } };
       g_thread_pool_push (pool, &jobs[i], NULL);
     }
   follow (batch, jobs);
@@ -227,24 +217,15 @@ has_work (const GfPlan *plan)
 GfTally
 gf_batch_run (const GfPlan *plan, const GfRequest *request, const GfListener *listener)
 {
-  if (has_work (plan))
-    gf_plan_make_folder (plan, request);
-
   const guint n_files = plan->conversions->len;
   g_autoptr (GError) error = NULL;
-  g_autoptr (GfWorkspace) workspace =
-      has_work (plan) ? gf_workspace_new (plan->folder, &error) : NULL;
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
   g_autoptr (GAsyncQueue) finished = g_async_queue_new ();
-  g_autoptr (GfSession) gimp =
-      gf_session_new (workspace ? workspace->path : NULL, request->verbose, cancellable);
+  g_auto (GfContext) context = { .n_files = n_files };
   Batch batch = {
     .plan = plan,
-    .request = request,
     .listener = listener,
-    .workspace = workspace,
-    .gimp = gimp,
-    .budget.size = gf_memory_available () / 2,
+    .context = &context,
     .n_jobs = request->n_jobs > 0 ? request->n_jobs : (int) g_get_num_processors (),
     .finished = finished,
     .cancellable = cancellable,
@@ -252,14 +233,10 @@ gf_batch_run (const GfPlan *plan, const GfRequest *request, const GfListener *li
     .tally.n_files = n_files,
     .advice = { .listen = say_advice, .data = (gpointer) listener },
   };
-  const GfRoute for_maps = {
-    .request = request, .workspace = workspace, .gimp = gimp, .budget = &batch.budget
-  };
-  g_auto (GfMaps) maps = { 0 };
 
-  if (workspace && gf_maps_load (&maps, &for_maps, &error))
-    batch.request = &maps.request;
-  if (error)
+  if (has_work (plan))
+    gf_plan_make_folder (plan, request);
+  if (has_work (plan) && !gf_context_open (&context, request, plan->folder, cancellable, &error))
     {
       say_failure (&batch, NULL, error);
       return batch.tally;
@@ -268,9 +245,9 @@ gf_batch_run (const GfPlan *plan, const GfRequest *request, const GfListener *li
     gf_notes_add (&batch.advice, GF_NOTE_WARNING,
                   _ ("Cameras' raw files that were passed over: %u. Develop them first"),
                   plan->n_raw_passed);
-  if (workspace && plan->n_bytes > BYTES_WORTH_A_CARD)
+  if (context.workspace && plan->n_bytes > BYTES_WORTH_A_CARD)
     gf_backend_warm_up ();
-  run_jobs (&batch);
+  run_jobs (&batch, (int) request->steps->len);
   flush_folders (plan->conversions);
   gf_notes_clear (&batch.advice);
   return batch.tally;

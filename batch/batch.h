@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "batch/outcome.h"
+#include "batch/plan.h"
 
 typedef struct
 {

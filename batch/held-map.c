@@ -10,6 +10,19 @@
 /* Of the aspect ratio. Networks round their maps' sides to multiples of 14 or 32 pixels. */
 #define SHAPE_TOLERANCE 0.08
 
+static void
+free_map (gpointer source)
+{
+  gf_image_free (((GfSource *) source)->data);
+  g_free (source);
+}
+
+GPtrArray *
+gf_held_maps_new (void)
+{
+  return g_ptr_array_new_with_free_func (free_map);
+}
+
 void
 gf_held_map_lend (GfMapArgument *map, GfImage *pixels, GPtrArray *held)
 {
@@ -17,13 +30,6 @@ gf_held_map_lend (GfMapArgument *map, GfImage *pixels, GPtrArray *held)
 
   map->source = g_memdup2 (&source, sizeof source);
   g_ptr_array_add (held, (gpointer) map->source);
-}
-
-void
-gf_held_map_free (gpointer held)
-{
-  gf_image_free (((GfSource *) held)->data);
-  g_free (held);
 }
 
 static double
@@ -45,8 +51,7 @@ gf_held_maps_orient (GfSettings *steps, int n_steps, const GfPage *page, GPtrArr
                  >= MIN (SHAPE_TOLERANCE, misfit (map->source, page->width, page->height)))
         continue;
 
-      g_autoptr (GfImage) stored = gf_image_new_from_source (map->source, NULL, error);
-      GfImage *upright = stored ? gf_image_new_oriented (stored, page->orientation, error) : NULL;
+      GfImage *upright = gf_image_new_oriented (map->source->data, page->orientation, error);
 
       if (!upright)
         return FALSE;

@@ -6,10 +6,9 @@
 
 #include "files/page.h"
 
-/* Takes over the pixels, and adds what owns them to `held`, which frees with gf_held_map_free ().
- */
+/* An array that owns maps. Lending takes over the pixels, and adds them to it. */
+GPtrArray *gf_held_maps_new (void);
 void gf_held_map_lend (GfMapArgument *map, GfImage *pixels, GPtrArray *held);
-void gf_held_map_free (gpointer held);
 
 /* Programs that ignore a photograph's orientation make their maps for it as it is stored. So a map
  * whose shape fits only the stored page is rotated upright with it. */

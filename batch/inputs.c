@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "batch/inputs.h"
+/* The files that a batch's inputs stand for. */
+
+#include "batch/plan.h"
 
 #include "files/disk.h"
 
@@ -21,29 +23,29 @@ conversion_clear (gpointer data)
 }
 
 static void
-add_problem (GfInputs *found, const char *input, const char *problem)
+add_problem (GfPlan *plan, const char *input, const char *problem)
 {
   const GfConversion conversion = { .input = g_strdup (input), .problem = g_strdup (problem) };
 
-  g_array_append_val (found->conversions, conversion);
+  g_array_append_val (plan->conversions, conversion);
 }
 
 /* Reading a pipe or a terminal might never end. */
 static void
-add_file (GfInputs *found, const char *path, const char *below)
+add_file (GfPlan *plan, const char *path, const char *below)
 {
   GStatBuf status;
 
   if (g_stat (path, &status) != 0)
-    add_problem (found, path, g_strerror (errno));
+    add_problem (plan, path, g_strerror (errno));
   else if (!g_file_test (path, G_FILE_TEST_IS_REGULAR))
-    add_problem (found, path, _ ("This is not a regular file"));
+    add_problem (plan, path, _ ("This is not a regular file"));
   else
     {
       const GfConversion conversion = { .input = g_strdup (path), .below = g_strdup (below) };
 
-      g_array_append_val (found->conversions, conversion);
-      found->n_bytes += status.st_size;
+      g_array_append_val (plan->conversions, conversion);
+      plan->n_bytes += status.st_size;
     }
 }
 
@@ -69,13 +71,13 @@ list_names (const char *folder, GError **error)
 }
 
 static void
-add_folder (GfInputs *found, const GfRequest *request, const char *folder, const char *below)
+add_folder (GfPlan *plan, const GfRequest *request, const char *folder, const char *below)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (GPtrArray) names = list_names (folder, &error);
 
   if (error)
-    add_problem (found, folder, error->message);
+    add_problem (plan, folder, error->message);
   for (guint i = 0; i < names->len; i++)
     {
       g_autofree char *path = g_build_filename (folder, names->pdata[i], NULL);
@@ -84,37 +86,35 @@ add_folder (GfInputs *found, const GfRequest *request, const char *folder, const
       if (!g_file_test (path, G_FILE_TEST_IS_DIR))
         {
           if (gf_file_is_image (path))
-            add_file (found, path, below);
-          found->n_raw_passed += gf_codec_of_file (path)->is_camera_raw;
+            add_file (plan, path, below);
+          plan->n_raw_passed += gf_codec_of_file (path)->is_camera_raw;
         }
       else if (request->output && gf_same_file (path, request->output))
         continue;
       else if (request->recursive && !g_file_test (path, G_FILE_TEST_IS_SYMLINK))
-        add_folder (found, request, path, deeper);
+        add_folder (plan, request, path, deeper);
       else
-        found->n_folders_passed++;
+        plan->n_folders_passed++;
     }
 }
 
-GfInputs
-gf_inputs_find (const GfRequest *request)
+void
+gf_plan_find_inputs (GfPlan *plan, const GfRequest *request)
 {
-  GfInputs found = { .conversions = g_array_new (FALSE, FALSE, sizeof (GfConversion)) };
-
-  g_array_set_clear_func (found.conversions, conversion_clear);
+  plan->conversions = g_array_new (FALSE, FALSE, sizeof (GfConversion));
+  g_array_set_clear_func (plan->conversions, conversion_clear);
   for (guint i = 0; i < request->inputs->len; i++)
     {
       const char *input = request->inputs->pdata[i];
-      const guint n_before = found.conversions->len;
+      const guint n_before = plan->conversions->len;
 
       if (g_file_test (input, G_FILE_TEST_IS_DIR))
-        add_folder (&found, request, input, "");
+        add_folder (plan, request, input, "");
       else
-        add_file (&found, input, "");
-      if (found.conversions->len == n_before)
-        add_problem (&found, input, _ ("This folder holds no image files"));
+        add_file (plan, input, "");
+      if (plan->conversions->len == n_before)
+        add_problem (plan, input, _ ("This folder holds no image files"));
     }
-  return found;
 }
 
 gboolean
@@ -143,15 +143,14 @@ GPtrArray *
 gf_request_list_files (GfRequest *request)
 {
   GPtrArray *paths = g_ptr_array_new_with_free_func (g_free);
+  g_auto (GfPlan) plan = { NULL };
 
   if (request->inputs->len == 0 || !gf_request_expand_pattern (request, NULL))
     return paths;
-
-  g_autoptr (GArray) conversions = gf_inputs_find (request).conversions;
-
-  for (guint i = 0; i < conversions->len; i++)
+  gf_plan_find_inputs (&plan, request);
+  for (guint i = 0; i < plan.conversions->len; i++)
     {
-      GfConversion *conversion = &g_array_index (conversions, GfConversion, i);
+      GfConversion *conversion = &g_array_index (plan.conversions, GfConversion, i);
 
       if (!conversion->problem)
         g_ptr_array_add (paths, g_steal_pointer (&conversion->input));

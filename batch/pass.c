@@ -2,7 +2,6 @@
 
 #include "batch/pass.h"
 
-#include "batch/gimp/handover.h"
 #include "batch/held-map.h"
 #include "engine/chain/bands.h"
 #include "engine/chain/chain.h"
@@ -13,7 +12,6 @@
 #include "files/samples.h"
 
 #include <glib/gi18n-lib.h>
-#include <string.h>
 
 /* The engine's working memory: at most this, and for a small page this much for each sample. */
 #define ENGINE_BYTES            (512.0 * (1 << 20))
@@ -21,7 +19,10 @@
 
 typedef struct
 {
-  GfPass *pass;
+  GfFileJob *job;
+  const GfCodec *format; /* of the final result */
+  GArray *steps;         /* of GfSettings, with maps that suit this file */
+  gboolean makes_image;
   GfReader *reader;
   GfDocument document;   /* of the output; the writer's thread changes it */
   GfShape shape;         /* of its first page */
@@ -34,7 +35,7 @@ static GfPage
 read_page_header (const Work *work, int index)
 {
   GfPage page =
-      gf_color_override_apply (&work->pass->override, gf_reader_page (work->reader, index));
+      gf_color_override_apply (&work->job->override, gf_reader_page (work->reader, index));
 
   page.channels = work->joins_planes ? 3 : page.channels;
   return page;
@@ -46,53 +47,46 @@ count_samples (const GfPage *page)
   return (double) page->width * page->height * gf_page_format (page).channels;
 }
 
-static gboolean
-makes_image (const GfPass *pass)
-{
-  return (pass->flags & GF_FILTER_MAKES_IMAGE) != 0;
-}
-
 /* The size chooses between TIFF and BigTIFF, so it may be too high but never too low: a new image's
  * pages are all like `first`, and other results are no larger than their inputs. */
 static gboolean
 start_writing (Work *work, const GfImage *first, GError **error)
 {
-  const GfPass *pass = work->pass;
-  GfEncoding encoding = { .codec = pass->format->encoder ? pass->format : &gf_tiff_codec,
-                          .then = pass->format->encoder ? NULL : pass->format,
-                          .converts = pass->is_from_gimp,
+  GfFileJob *job = work->job;
+  GfEncoding encoding = { .codec = work->format->encoder ? work->format : &gf_tiff_codec,
+                          .then = work->format->encoder ? NULL : work->format,
+                          .converts = job->temporary_input != NULL,
                           .is_streamed = work->document.n_pages > 1,
-                          .jpeg_quality = pass->jpeg_quality };
+                          .jpeg_quality = job->context->request->jpeg_quality };
 
   for (int i = 0; i < work->document.n_pages; i++)
     {
       const GfPage *page = gf_reader_page (work->reader, i);
-      const int size = pass->format->encoder
-                           ? gf_numbers[gf_codec_fit_number (pass->format, page->number)].size
+      const int size = work->format->encoder
+                           ? gf_numbers[gf_codec_fit_number (work->format, page->number)].size
                            : (int) sizeof (float);
 
-      encoding.n_bytes += makes_image (pass) ? (gint64) first->stride * first->height
-                                             : (gint64) count_samples (page) * size;
+      encoding.n_bytes += work->makes_image ? (gint64) first->stride * first->height
+                                            : (gint64) count_samples (page) * size;
     }
-  if (makes_image (pass) && work->document.metadata)
-    pass->outcome->may_lack_something |= gf_metadata_has_content (work->document.metadata);
-  if (makes_image (pass))
+  if (work->makes_image && work->document.metadata)
+    job->may_lack_something |= gf_metadata_has_content (work->document.metadata);
+  if (work->makes_image)
     work->document =
         (GfDocument){ .n_pages = work->document.n_pages, .comment = work->shape.comment };
-  work->writer =
-      gf_writer_new (pass->output, &encoding, &work->document, &pass->outcome->about_output, error);
+  work->writer = gf_writer_new (job->output, &encoding, &work->document, &job->about_output, error);
   return work->writer != NULL;
 }
 
 /* For a new image, or a format without GF_HOLDS_BANDS. */
 static void
-keep_only_picture (const GfPass *pass, GfPage *page)
+keep_only_picture (const Work *work, GfPage *page)
 {
-  GfNotes *notes = &pass->outcome->about_output;
+  GfNotes *notes = &work->job->about_output;
 
   if (page->n_bands > 0)
     gf_notes_add (notes, GF_NOTE_LOSS, _ ("Extra bands that were left out: %d"), page->n_bands);
-  if (page->white_is_zero && !makes_image (pass))
+  if (page->white_is_zero && !work->makes_image)
     gf_notes_add (
         notes, GF_NOTE_LOSS,
         _ ("Its numbers were kept, but this format cannot say that 0 is white. TIFF can"));
@@ -100,18 +94,53 @@ keep_only_picture (const GfPass *pass, GfPage *page)
   page->is_premultiplied = page->white_is_zero = page->has_no_data = page->has_mask = FALSE;
 }
 
+/* In one of the few kinds that GIMP's TIFF loader gets right, and that it exports rightly. */
+static gboolean
+write_page_for_gimp (const Work *work, GfPage page, const GfImage *pixels, GError **error)
+{
+  g_autofree char *name = g_filename_display_basename (work->job->conversion.input);
+  GfSample sample = gf_numbers[page.number].in_memory;
+  gboolean any_rgb = FALSE;
+
+  /* GIMP makes its image from the first page, and drops or narrows those that differ. */
+  for (int i = 0; i < gf_reader_document (work->reader)->n_pages; i++)
+    {
+      sample = MAX (sample, gf_numbers[gf_reader_page (work->reader, i)->number].in_memory);
+      any_rgb |= gf_reader_page (work->reader, i)->channels >= 3;
+    }
+  page.number = gf_number_of_sample (sample);
+  page.name = page.name || work->document.n_pages > 1 ? page.name : name;
+
+  /* Measurements are declared linear, so that the exporter leaves their numbers alone. */
+  if (work->format->holds & GF_HOLDS_ONLY_LINEAR
+      && (work->makes_image || page.tone == GF_TONE_NONE))
+    {
+      page.tone = GF_TONE_LINEAR;
+      page.number = GF_NUMBER_FLOAT;
+    }
+  if (!any_rgb || pixels->format.channels >= 3)
+    return gf_writer_add (work->writer, &page, pixels, error);
+
+  const GfFormat format = { pixels->format.sample, pixels->format.channels + 2 };
+  g_autoptr (GfImage) rgb = gf_image_new (&format, pixels->width, pixels->height, error);
+
+  for (int c = 0; rgb && c < format.channels; c++)
+    gf_image_copy_channels (pixels, c == 3, 1, rgb, c);
+  page.profile = NULL;
+  return rgb && gf_writer_add (work->writer, &page, rgb, error);
+}
+
 static gboolean
 write_page (gpointer data, int index, const GfImage *pixels, GError **error)
 {
   Work *work = data;
-  const GfPass *pass = work->pass;
   GfPage page = read_page_header (work, index);
   g_autoptr (GfImage) picture = NULL;
 
-  if (makes_image (pass) || !(pass->format->holds & GF_HOLDS_BANDS))
+  if (work->makes_image || !(work->format->holds & GF_HOLDS_BANDS))
     {
-      const gboolean keeps_nan = gf_codec_holds_float (pass->format)
-                                 && (makes_image (pass) || gf_numbers[page.number].full_scale == 0);
+      const gboolean keeps_nan = gf_codec_holds_float (work->format)
+                                 && (work->makes_image || gf_numbers[page.number].full_scale == 0);
 
       if (gf_format_has_extras (&pixels->format) || (!keeps_nan && gf_image_has_holes (pixels)))
         {
@@ -119,47 +148,39 @@ write_page (gpointer data, int index, const GfImage *pixels, GError **error)
             return FALSE;
           pixels = picture;
         }
-      keep_only_picture (pass, &page);
+      keep_only_picture (work, &page);
     }
-  if (makes_image (pass))
+  if (work->makes_image)
     {
       page.number = GF_NUMBER_FLOAT;
       page.bits = 0;
       page.spacing = work->shape.spacing;
-      if (page.tone == GF_TONE_LINEAR && !gf_codec_holds_float (pass->format))
+      if (page.tone == GF_TONE_LINEAR && !gf_codec_holds_float (work->format))
         page.tone = GF_TONE_NONE;
     }
   page.change = work->changes[index];
   if (!work->writer && !start_writing (work, pixels, error))
     return FALSE;
-  if (pass->format->encoder)
-    return gf_writer_add (work->writer, &page, pixels, error);
-
-  g_autofree char *name = g_filename_display_basename (pass->outcome->conversion->input);
-
-  page.name = page.name || work->document.n_pages > 1 ? page.name : name;
-
-  g_autoptr (GfImage) fitted =
-      gf_handover_fit (work->reader, pass->format, makes_image (pass), &page, pixels, error);
-
-  return fitted && gf_writer_add (work->writer, &page, fitted, error);
+  return work->format->encoder ? gf_writer_add (work->writer, &page, pixels, error)
+                               : write_page_for_gimp (work, page, pixels, error);
 }
 
 static gboolean
 read_joined_planes (gpointer reader, const GfRect *area, guint8 *pixels, gsize stride,
                     GError **error)
 {
+  GfImage rgb = { { gf_reader_source (reader, 0).format.sample, 3 },
+                  .stride = stride,
+                  .pixels = pixels };
+
   for (int c = 0; c < 3; c++)
     {
       const GfSource source = gf_reader_source (reader, c);
-      const gsize size = gf_format_pixel_size (&source.format);
       g_autoptr (GfImage) plane = gf_image_new_from_source (&source, area, error);
 
       if (!plane)
         return FALSE;
-      for (int y = 0; y < area->height; y++)
-        for (int x = 0; x < area->width; x++)
-          memcpy (pixels + y * stride + (3 * x + c) * size, gf_image_pixel (plane, x, y), size);
+      gf_image_copy_channels (plane, 0, 1, &rgb, c);
     }
   return TRUE;
 }
@@ -167,12 +188,11 @@ read_joined_planes (gpointer reader, const GfRect *area, guint8 *pixels, gsize s
 static gboolean
 open_pages (const Work *work, GfSource *sources, int n_pages, GError **error)
 {
-  const GfPass *pass = work->pass;
-  const gboolean needs_curves = pass->n_steps > 1 || !makes_image (pass);
+  const gboolean needs_curves = work->steps->len > 1 || !work->makes_image;
   gboolean curves_measurements = FALSE;
 
-  for (int i = 0; i < pass->n_steps; i++)
-    curves_measurements |= gf_settings_wants_curve (&pass->steps[i]);
+  for (guint i = 0; i < work->steps->len; i++)
+    curves_measurements |= gf_settings_wants_curve (&g_array_index (work->steps, GfSettings, i));
   for (int i = 0; i < n_pages; i++)
     {
       GfPage page = read_page_header (work, i);
@@ -184,7 +204,7 @@ open_pages (const Work *work, GfSource *sources, int n_pages, GError **error)
       if (is_measurement && curves_measurements)
         page.tone = GF_TONE_PROFILE;
       if (needs_curves
-          && !gf_page_format_with_curves (&page, &sources[i].format, &pass->outcome->about_input,
+          && !gf_page_format_with_curves (&page, &sources[i].format, &work->job->about_input,
                                           error))
         return FALSE;
       sources[i].format.is_measurement = is_measurement;
@@ -195,8 +215,7 @@ open_pages (const Work *work, GfSource *sources, int n_pages, GError **error)
 static double
 estimate_memory (const Work *work)
 {
-  const GfPass *pass = work->pass;
-  const gboolean keeps_sample_type = pass->n_steps == 1 && !makes_image (pass);
+  const gboolean keeps_sample_type = work->steps->len == 1 && !work->makes_image;
   double most = 0;
 
   for (int i = 0; i < work->document.n_pages; i++)
@@ -215,36 +234,51 @@ estimate_memory (const Work *work)
   return most;
 }
 
+/* Waits until there is room, and returns the size to release. What is larger than all the memory
+ * gets all of it. */
+static gsize
+claim_memory (GfContext *context, double size)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&context->memory_lock);
+  const gsize claim = size < (double) context->memory ? (gsize) size : context->memory;
+
+  while (claim > context->memory - context->memory_taken)
+    g_cond_wait (&context->memory_given_back, &context->memory_lock);
+  context->memory_taken += claim;
+  return claim;
+}
+
+static void
+release_memory (GfContext *context, gsize claim)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&context->memory_lock);
+
+  context->memory_taken -= claim;
+  g_cond_broadcast (&context->memory_given_back);
+}
+
 static gboolean
 filter_pages (Work *work, const GfStack *stack, GError **error)
 {
-  GfPass *pass = work->pass;
-  const int n_pages = work->document.n_pages;
-  gboolean writes = pass->n_steps == 0 || !gf_settings_is_dry_run (&pass->steps[pass->n_steps - 1]);
-  g_autoptr (GArray) steps = g_array_new (FALSE, FALSE, sizeof (GfSettings));
-  g_autoptr (GPtrArray) maps = g_ptr_array_new_with_free_func (gf_held_map_free);
-  g_autoptr (GArray) changes = g_array_sized_new (FALSE, FALSE, sizeof (GfChange), stack->n_pages);
-
-  g_array_append_vals (steps, pass->steps, pass->n_steps);
-  work->changes = (GfChange *) g_array_set_size (changes, stack->n_pages)->data;
-  if (!gf_held_maps_orient ((GfSettings *) steps->data, pass->n_steps,
-                            gf_reader_page (work->reader, 0), maps, error))
-    return FALSE;
-
-  g_autoptr (GfChain) chain =
-      gf_chain_new ((GfSettings *) steps->data, pass->n_steps, stack, pass->run);
+  GfFileJob *job = work->job;
+  const GfSettings *steps = (GfSettings *) work->steps->data;
+  const int n_pages = work->document.n_pages, n_steps = (int) work->steps->len;
+  gboolean writes = n_steps == 0 || !gf_settings_is_dry_run (&steps[n_steps - 1]);
+  g_autofree GfChange *changes = work->changes = g_new (GfChange, n_pages);
+  g_autoptr (GfChain) chain = gf_chain_new (steps, n_steps, stack, &job->run);
   g_autoptr (GfQueue) queue = gf_queue_new (&(GfSink){ write_page, work }, stack->n_pages > 1);
 
-  if (pass->first_page_only && !gf_chain_find_range (chain, &pass->range, error))
+  if ((job->first_page_only || n_steps < job->n_steps)
+      && !gf_chain_find_range (chain, &job->range, error))
     return FALSE;
   for (int i = 0; i < n_pages; i++)
     {
       GfShape later;
       GfImage *page = gf_chain_make_page (chain, i, i == 0 ? &work->shape : &later, error);
 
-      work->changes[i] = gf_chain_last_change (chain);
-      pass->is_copy &= work->changes[i] == 0;
-      writes &= !pass->is_copy || stack->n_pages > 1;
+      changes[i] = gf_chain_last_change (chain);
+      job->is_copy &= changes[i] == 0;
+      writes &= !job->is_copy || stack->n_pages > 1;
       if (!page || (writes && !gf_queue_send (queue, i, page, error)))
         return FALSE;
       if (!writes)
@@ -254,51 +288,62 @@ filter_pages (Work *work, const GfStack *stack, GError **error)
 }
 
 gboolean
-gf_pass_run (GfPass *pass, GError **error)
+gf_pass_run (GfFileJob *job, int n_steps, GError **error)
 {
-  g_autoptr (GfReader) reader = gf_reader_open (pass->input, &pass->outcome->about_input, error);
+  g_autoptr (GfReader) reader = gf_reader_open (gf_file_job_input (job), &job->about_input, error);
 
   if (!reader)
     return FALSE;
 
-  Work work = { .pass = pass, .reader = reader, .document = *gf_reader_document (reader) };
+  const GfPage *first = gf_reader_page (reader, 0);
+  g_autoptr (GArray) steps = g_array_set_size (g_array_copy (job->context->steps), n_steps);
+  g_autoptr (GPtrArray) maps = gf_held_maps_new ();
+  Work work = { .job = job,
+                .format = job->conversion.format,
+                .steps = steps,
+                .makes_image =
+                    (gf_steps_flags (gf_file_job_step (job, 0), n_steps) & GF_FILTER_MAKES_IMAGE)
+                    != 0,
+                .reader = reader,
+                .document = *gf_reader_document (reader) };
 
-  work.joins_planes = work.document.n_pages == 3 && gf_reader_page (reader, 0)->is_color_plane
-                      && !(pass->format->holds & GF_HOLDS_PAGES);
+  work.joins_planes =
+      work.document.n_pages == 3 && first->is_color_plane && !(work.format->holds & GF_HOLDS_PAGES);
 
   /* Even a preview of the first page needs the range of all, but is spared a transform's work. */
-  const int n_pages = work.joins_planes || (pass->first_page_only && makes_image (pass))
-                          ? 1
-                          : work.document.n_pages;
+  const int n_pages =
+      work.joins_planes || (job->first_page_only && work.makes_image) ? 1 : work.document.n_pages;
 
-  work.document.n_pages = pass->first_page_only ? 1 : n_pages;
-  if (!gf_writer_check_pages (pass->format, work.document.n_pages, error))
+  work.document.n_pages = job->first_page_only ? 1 : n_pages;
+  job->first_page = (GfPage){ first->width, first->height, .orientation = first->orientation };
+  if (!gf_writer_check_pages (work.format, work.document.n_pages, error)
+      || !gf_held_maps_orient ((GfSettings *) steps->data, n_steps, first, maps, error))
     return FALSE;
 
-  const gsize claim = gf_budget_claim (pass->budget, estimate_memory (&work));
+  const gsize claim = claim_memory (job->context, estimate_memory (&work));
   g_autofree GfSource *sources = g_new (GfSource, n_pages);
   const GfStack stack = { .pages = sources,
                           .n_pages = n_pages,
-                          .spacing = gf_reader_page (reader, 0)->spacing,
+                          .spacing = first->spacing,
                           .comment = work.document.comment,
-                          .path = pass->outcome->conversion->input,
-                          .n_files = pass->n_files,
-                          .is_aligned = gf_reader_page (reader, 0)->is_slice };
+                          .path = job->conversion.input,
+                          .n_files = job->context->n_files,
+                          .is_aligned = first->is_slice };
 
   /* GIMP 3 makes up some for a file that had none. */
-  if (pass->is_from_gimp && !pass->format->encoder
+  if (job->temporary_input && !work.format->encoder
       && !(gf_codec_of_file (stack.path)->holds & GF_HOLDS_METADATA))
     work.document.metadata = NULL;
-  pass->is_copy &= pass->is_from_gimp || gf_reader_has_format (reader, pass->format);
-  pass->run->notes = &pass->outcome->about_input;
+  job->is_copy &= job->temporary_input || gf_reader_has_format (reader, work.format);
+  job->run.notes = &job->about_input;
 
   const gboolean done = /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): automatic cleanup */
       open_pages (&work, sources, n_pages, error) && filter_pages (&work, &stack, error);
 
   g_clear_pointer (&work.writer, gf_writer_free);
-  gf_budget_release (pass->budget, claim);
+  release_memory (job->context, claim);
   if (!work.shape.format.is_measurement)
-    pass->range = (GfRange){ 0 };
-  pass->override.tone = read_page_header (&work, 0).tone;
+    job->range = (GfRange){ 0 };
+  job->override.tone = read_page_header (&work, 0).tone;
   return done;
 }

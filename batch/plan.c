@@ -14,7 +14,8 @@ static const char *
 choose_extension (const char *input, const GfRequest *request)
 {
   const GfCodec *own = gf_codec_of_file (input);
-  const GfFilterFlags flags = gf_request_flags (request);
+  const GfFilterFlags flags =
+      gf_steps_flags (gf_request_step (request, 0), (int) request->steps->len);
 
   if (request->format)
     return request->format;
@@ -184,7 +185,8 @@ name_outputs (GfPlan *plan, const GfRequest *request, GError **error)
   if (!(into_folder ? name_outputs_in_folder : name_single_output) (plan->conversions, request,
                                                                     error))
     return FALSE;
-  if (gf_request_flags (request) & GF_FILTER_MAKES_LAYERS
+  if (gf_steps_flags (gf_request_step (request, 0), (int) request->steps->len)
+          & GF_FILTER_MAKES_LAYERS
       && !check_layers_fit (plan->conversions, error))
     return FALSE;
   return spare_existing_outputs (plan, request, error);
@@ -193,12 +195,7 @@ name_outputs (GfPlan *plan, const GfRequest *request, GError **error)
 gboolean
 gf_plan_make (GfPlan *plan, const GfRequest *request, GError **error)
 {
-  const GfInputs inputs = gf_inputs_find (request);
-
-  *plan = (GfPlan){ .conversions = inputs.conversions,
-                    .n_folders_passed = inputs.n_folders_passed,
-                    .n_raw_passed = inputs.n_raw_passed,
-                    .n_bytes = inputs.n_bytes };
+  gf_plan_find_inputs (plan, request);
   if (!gf_request_is_dry_run (request))
     return name_outputs (plan, request, error);
   plan_dry_run (plan);

@@ -2,11 +2,11 @@
 
 #include "batch/preview-page.h"
 
-#include "batch/maps.h"
+#include "batch/context.h"
+#include "batch/held-map.h"
+#include "batch/route.h"
 #include "engine/chain/bands.h"
 #include "engine/core/map.h"
-#include "engine/core/memory.h"
-#include "files/codecs/reader.h"
 #include "files/color.h"
 
 #include <string.h>
@@ -25,19 +25,19 @@ wrap (GfImage *pixels, const GfPage *page, const char *comment)
 /* As `step` will see it. Measurements are also shown within their range, unless the step takes them
  * as they are. */
 static GfPreviewPage *
-read_first_page (const char *path, const GfColorOverride *override, GfRange range,
-                 const GfSettings *step, GError **error)
+read_first_page (GfFileJob *job, const GfSettings *step, GError **error)
 {
-  g_autoptr (GfReader) reader = gf_reader_open (path, NULL, error);
+  g_autoptr (GfReader) reader =
+      gf_route_to_tiff (job, job->context->request->inputs->pdata[0], error);
   g_autoptr (GfImage) pixels = reader ? gf_reader_read (reader, 0, error) : NULL;
 
   if (!pixels)
     return NULL;
 
-  GfPage page = gf_color_override_apply (override, gf_reader_page (reader, 0));
+  GfPage page = gf_color_override_apply (&job->override, gf_reader_page (reader, 0));
   const gboolean makes_image = (step->filter->flags & GF_FILTER_MAKES_IMAGE) != 0;
 
-  if (page.tone == GF_TONE_NONE && (range.span == 0 || gf_settings_wants_curve (step)))
+  if (page.tone == GF_TONE_NONE && (job->range.span == 0 || gf_settings_wants_curve (step)))
     page.tone = GF_TONE_PROFILE;
   if (!gf_page_format_with_curves (&page, &pixels->format, NULL, error))
     return NULL;
@@ -47,7 +47,7 @@ read_first_page (const char *path, const GfColorOverride *override, GfRange rang
       g_autoptr (GfImage) whole = g_steal_pointer (&pixels);
 
       if (!(pixels = gf_picture_new (
-                whole, page.tone == GF_TONE_NONE && !makes_image ? range : GF_UNIT_RANGE,
+                whole, page.tone == GF_TONE_NONE && !makes_image ? job->range : GF_UNIT_RANGE,
                 !makes_image, error)))
         return NULL;
       page = (GfPage){ .channels = pixels->format.channels,
@@ -64,27 +64,16 @@ goes_on (G_GNUC_UNUSED double fraction, gpointer cancellable)
   return !g_cancellable_is_cancelled (cancellable);
 }
 
-static GfPreviewPage *
-follow_route (GfRoute *route, const GfSettings *step, GError **error)
-{
-  const GfConversion conversion = { .input = route->request->inputs->pdata[0],
-                                    .format = &gf_tiff_codec,
-                                    .extension = "tif" };
-  GfOutcome outcome = { .conversion = &conversion };
-  GfColorOverride override;
-  g_autofree char *path = gf_route_make_result (route, &outcome, &override);
-
-  if (!path)
-    g_propagate_error (error, g_steal_pointer (&outcome.failure));
-  gf_outcome_clear (&outcome);
-  return path ? read_first_page (path, &override, route->range, step, error) : NULL;
-}
-
 static gboolean
-add_map (GfPreviewPage *result, const GfSource *source, GError **error)
+add_map (GfPreviewPage *result, const GfFileJob *job, GfSettings *step, GError **error)
 {
+  if (!gf_settings_find_map (step))
+    return TRUE;
+  if (!gf_held_maps_orient (step, 1, &job->first_page, job->context->maps, error))
+    return FALSE;
+
   const GfFormat gray = { .sample = GF_SAMPLE_U16, .channels = 1 };
-  const GfMap map = { .source = source,
+  const GfMap map = { .source = gf_settings_find_map (step)->source,
                       .width = result->pixels->width,
                       .height = result->pixels->height,
                       .n_threads = (int) g_get_num_processors () };
@@ -98,35 +87,19 @@ add_map (GfPreviewPage *result, const GfSource *source, GError **error)
 GfPreviewPage *
 gf_preview_page_new (const GfRequest *request, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (GfWorkspace) workspace =
-      gf_request_check_steps (request, error) ? gf_workspace_new (g_get_tmp_dir (), error) : NULL;
+  g_auto (GfContext) context = { NULL };
 
-  if (!workspace)
+  if (!gf_request_check_steps (request, error)
+      || !gf_context_open (&context, request, g_get_tmp_dir (), cancellable, error))
     return NULL;
 
-  const guint last = request->steps->len - 1;
-  g_autoptr (GfSession) gimp = gf_session_new (workspace->path, FALSE, cancellable);
-  g_auto (GfMaps) maps = { 0 };
-  GfBudget budget = { .size = gf_memory_available () };
-  GfRoute route = { .request = request,
-                    .workspace = workspace,
-                    .gimp = gimp,
-                    .budget = &budget,
-                    .run = { .progress = goes_on, .progress_data = cancellable } };
+  g_auto (GfFileJob)
+      job = { &context, .n_steps = (int) request->steps->len - 1, .first_page_only = TRUE,
+              .run = { .progress = goes_on, .progress_data = cancellable } };
+  GfSettings step = *gf_file_job_step (&job, job.n_steps);
+  GfPreviewPage *result = read_first_page (&job, &step, error);
 
-  if (!gf_maps_load (&maps, &route, error))
-    return NULL;
-
-  const GfMapArgument *map = gf_settings_find_map (gf_request_step (&maps.request, last));
-  const GfSource *map_source = map ? map->source : NULL;
-
-  g_array_set_size (maps.request.steps, last);
-  route.request = &maps.request;
-  route.first_page_only = TRUE;
-
-  GfPreviewPage *result = follow_route (&route, gf_request_step (request, last), error);
-
-  if (result && map_source && !add_map (result, map_source, error))
+  if (result && !add_map (result, &job, &step, error))
     g_clear_pointer (&result, gf_preview_page_free);
   return result;
 }

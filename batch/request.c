@@ -78,12 +78,12 @@ gf_request_add_step (GfRequest *request, const GfFilter *filter, const char *con
 }
 
 GfFilterFlags
-gf_request_flags (const GfRequest *request)
+gf_steps_flags (const GfSettings *steps, int n_steps)
 {
   GfFilterFlags flags = 0;
 
-  for (guint i = 0; i < request->steps->len; i++)
-    flags |= gf_request_step (request, i)->filter->flags;
+  for (int i = 0; i < n_steps; i++)
+    flags |= steps[i].filter->flags;
   return flags;
 }
 

@@ -43,7 +43,7 @@ gboolean gf_request_add_step (GfRequest *request, const GfFilter *filter,
 /* Refuses steps that a batch cannot do. */
 gboolean gf_request_check_steps (const GfRequest *request, GError **error);
 
-/* The flags of all its filters together. */
-GfFilterFlags gf_request_flags (const GfRequest *request);
+/* The flags of all their filters together. */
+GfFilterFlags gf_steps_flags (const GfSettings *steps, int n_steps);
 
 gboolean gf_request_is_dry_run (const GfRequest *request);

@@ -69,6 +69,23 @@ gf_workspace_file (const GfWorkspace *workspace, const char *name)
 }
 
 gboolean
+gf_file_copy (const char *input, const char *output, const char *ending)
+{
+  FILE *from = g_fopen (input, "rb" GF_NOT_INHERITED);
+  FILE *to = from ? g_fopen (output, "wb" GF_NOT_INHERITED) : NULL;
+  gboolean copied = to != NULL;
+  char buffer[1 << 16];
+
+  for (gsize size; copied && (size = fread (buffer, 1, sizeof buffer, from)) > 0;)
+    copied = fwrite (buffer, size, 1, to) == 1;
+  copied = copied && !ferror (from) && fputs (ending, to) >= 0;
+  copied = to && fclose (to) == 0 && copied;
+  if (from)
+    fclose (from);
+  return copied;
+}
+
+gboolean
 gf_folder_ignores_case (const char *folder)
 {
   g_autofree char *parent = g_path_get_dirname (folder);

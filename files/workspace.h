@@ -20,6 +20,10 @@ void gf_workspace_free (GfWorkspace *workspace);
 
 char *gf_workspace_file (const GfWorkspace *workspace, const char *name);
 
+/* Copies a file's bytes, and appends `ending`. Sets errno. GIO would resolve ".." without regard to
+ * links. */
+gboolean gf_file_copy (const char *input, const char *output, const char *ending);
+
 /* For a folder that need not exist yet. Tries it out, and leaves nothing behind. */
 gboolean gf_folder_ignores_case (const char *folder);
 

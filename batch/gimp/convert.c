@@ -3,7 +3,7 @@
 #include "batch/gimp/convert.h"
 
 #include "batch/gimp/scheme.h"
-#include "files/codecs/table.h"
+#include "engine/core/step.h"
 #include "files/disk.h"
 
 #include <glib/gi18n-lib.h>
@@ -45,7 +45,9 @@ typedef enum
 
 typedef struct
 {
-  const GfGimpJob *job;
+  GfFileJob *job;
+  GfArrangement arrangement;
+  const GfCodec *format; /* of the output */
   gboolean opened, lacks_plug_in;
   double facts[N_FACTS];
   GString *messages; /* the loader's */
@@ -77,7 +79,17 @@ take_results (const Reports *reports, const char *text)
   g_auto (GStrv) lines = g_strsplit_set (text, "\r\n", -1);
 
   for (char **line = lines; *line; line++)
-    gf_notes_add (reports->job->about_input, GF_NOTE_RESULT, "%s", *line);
+    gf_notes_add (&reports->job->about_input, GF_NOTE_RESULT, "%s", *line);
+}
+
+/* A procedure marks the image as changed even with an amount of 0. */
+static gboolean
+has_any_effect (const GfFileJob *job)
+{
+  for (int i = 0; i < job->n_steps; i++)
+    if (!gf_settings_needs (gf_file_job_step (job, i)).changes_nothing)
+      return TRUE;
+  return FALSE;
 }
 
 static void
@@ -88,7 +100,7 @@ take_report (const char *kind, const char *text, gpointer data)
   if (g_str_equal (kind, "message") && !reports->opened && reports->messages->len < 500)
     g_string_append_printf (reports->messages, "%s%s", reports->messages->len ? " " : "", text);
   else if (g_str_equal (kind, "message") && reports->opened)
-    gf_notes_add (reports->job->about_input, GF_NOTE_DETAIL, "%s", text);
+    gf_notes_add (&reports->job->about_input, GF_NOTE_DETAIL, "%s", text);
   else if (g_str_equal (kind, "opened"))
     {
       reports->opened = TRUE;
@@ -96,6 +108,8 @@ take_report (const char *kind, const char *text, gpointer data)
     }
   else if (g_str_equal (kind, "fingerprint"))
     reports->fingerprint = g_strdup_printf ("%d %s", reports->messages->len > 0, text);
+  else if (g_str_equal (kind, "changed"))
+    reports->job->is_copy &= !has_any_effect (reports->job);
   else if (g_str_equal (kind, "results"))
     take_results (reports, text);
   else if (g_str_equal (kind, "not-installed"))
@@ -112,12 +126,12 @@ refuse_without_plug_in (GError **error)
 
 /* A name in the scratch folder that ends as the input's does, and that Script-Fu can read. */
 static GFile *
-name_substitute (const GfWorkspace *scratch, const GfGimpJob *job, const char *purpose)
+name_substitute (const GfWorkspace *scratch, const GfFileJob *job, const char *purpose)
 {
-  const gsize length = strlen (job->input);
+  const char *input = gf_file_job_input (job);
   g_autofree char *unique = g_path_get_basename (job->output);
-  g_autofree char *name = g_strdup_printf ("%s-%s-%s", unique, purpose,
-                                           job->input + length - MIN (length, KEPT_ENDING));
+  g_autofree char *name = g_strdup_printf (
+      "%s-%s-%s", unique, purpose, input + strlen (input) - MIN (strlen (input), KEPT_ENDING));
 
   g_strcanon (name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ".", '-');
   return g_file_new_build_filename (scratch->path, name, NULL);
@@ -150,33 +164,17 @@ own_path_for_gimp (const GfWorkspace *scratch, const char *path)
 /* A link stands in for a path that Script-Fu cannot read, and for one with "..", which GIMP would
  * resolve without regard to links. If it cannot be made, GIMP reports the file as missing. */
 static char *
-path_for_gimp (const GfWorkspace *scratch, const GfGimpJob *job)
+path_for_gimp (const GfWorkspace *scratch, const GfFileJob *job)
 {
-  g_autofree char *path = make_absolute (job->input);
+  g_autofree char *path = make_absolute (gf_file_job_input (job));
   g_autoptr (GFile) link = name_substitute (scratch, job, "link");
 
-  if (job->is_ours)
-    return own_path_for_gimp (scratch, job->input);
+  if (job->temporary_input)
+    return own_path_for_gimp (scratch, job->temporary_input);
   if (gf_scheme_can_read (path) && !strstr (path, ".." G_DIR_SEPARATOR_S))
     return g_steal_pointer (&path);
   g_file_make_symbolic_link (link, path, NULL, NULL);
   return g_file_get_path (link);
-}
-
-static gboolean
-copy_with_padding (const char *path, GFile *copy, GError **error)
-{
-  g_autoptr (GMappedFile) original = g_mapped_file_new (path, FALSE, error);
-  g_autoptr (GFileOutputStream) stream =
-      original ? g_file_create (copy, G_FILE_CREATE_PRIVATE, NULL, error) : NULL;
-  g_autofree char *padding = g_strnfill (PADDING_SIZE, PADDING_BYTE);
-
-  return stream
-         && g_output_stream_write_all (G_OUTPUT_STREAM (stream),
-                                       g_mapped_file_get_contents (original),
-                                       g_mapped_file_get_length (original), NULL, NULL, error)
-         && g_output_stream_write_all (G_OUTPUT_STREAM (stream), padding, PADDING_SIZE, NULL, NULL,
-                                       error);
 }
 
 /* Bytes after the end of a whole file change nothing. In a cut-off one they are taken for data. */
@@ -186,7 +184,10 @@ check_whole (GfSession *session, const GfWorkspace *scratch, const Reports *plai
   g_autoptr (GFile) copy = name_substitute (scratch, plain->job, "padded");
   g_autoptr (GString) code = g_string_new ("(gf-inspect");
   g_auto (Reports) padded = { .job = plain->job, .messages = g_string_new (NULL) };
-  const gboolean copied = copy_with_padding (plain->job->input, copy, error);
+  g_autofree char *padding = g_strnfill (PADDING_SIZE, PADDING_BYTE);
+  const gboolean copied =
+      gf_file_copy (gf_file_job_input (plain->job), g_file_peek_path (copy), padding)
+      || gf_refuse (error, _ ("Cannot write to “%s”: %s"), scratch->path, g_strerror (errno));
 
   gf_scheme_string (code, g_file_peek_path (copy));
   g_string_append_c (code, ')');
@@ -205,22 +206,23 @@ judge_loading (const Reports *reports, const GfCodec *format, GError **error)
 
   if (reports->messages->len > 0 && format->faults & GF_LOADER_WARNS_OF_DAMAGE)
     return gf_refuse (error, _ ("GIMP cannot read all of this file: %s"), reports->messages->str);
-  if (format->faults & GF_LOADER_MISREADS_DEPTH && g_stat (reports->job->input, &file) == 0
+  if (format->faults & GF_LOADER_MISREADS_DEPTH
+      && g_stat (gf_file_job_input (reports->job), &file) == 0
       && (double) file.st_size >= 2 * reports->facts[FACT_PIXEL_BYTES])
     return gf_refuse (error, _ ("GIMP reads only one frame of 8 bits from such a file, and "
                                 "this one holds more. Convert it to TIFF first"));
   if (reports->messages->len > 0)
-    gf_notes_add (reports->job->about_input, GF_NOTE_LOSS, _ ("GIMP says: %s"),
+    gf_notes_add (&reports->job->about_input, GF_NOTE_LOSS, _ ("GIMP says: %s"),
                   reports->messages->str);
   if (format->silent_loss)
-    gf_notes_add (reports->job->about_input, GF_NOTE_ADVICE | GF_NOTE_LOSS, "%s",
+    gf_notes_add (&reports->job->about_input, GF_NOTE_ADVICE | GF_NOTE_LOSS, "%s",
                   _ (format->silent_loss));
-  if (reports->facts[FACT_LAYERS] > 1 && reports->job->arrangement == GF_ARRANGE_MERGED)
-    gf_notes_add (reports->job->about_input, GF_NOTE_LOSS,
+  if (reports->facts[FACT_LAYERS] > 1 && reports->arrangement == GF_ARRANGE_MERGED)
+    gf_notes_add (&reports->job->about_input, GF_NOTE_LOSS,
                   _ ("Its visible layers were merged, and then filtered as one picture"));
   else if (reports->facts[FACT_LAYERS] > 1 && format->holds & GF_HOLDS_COMPOSITION
-           && reports->job->arrangement <= GF_ARRANGE_PAGES)
-    gf_notes_add (reports->job->about_input, GF_NOTE_DETAIL,
+           && reports->arrangement <= GF_ARRANGE_PAGES)
+    gf_notes_add (&reports->job->about_input, GF_NOTE_DETAIL,
                   _ ("Each layer was filtered alone, within its own bounds"));
   return TRUE;
 }
@@ -234,29 +236,32 @@ note_losses (const Reports *reports)
                           : precision >= PRECISION_U16 ? GF_NUMBER_U16
                                                        : GF_NUMBER_U8;
 
-  gf_codec_note_losses (reports->job->format, number, reports->facts[FACT_HAS_ALPHA] > 0,
-                        reports->job->about_output);
+  gf_codec_note_losses (reports->format, number, reports->facts[FACT_HAS_ALPHA] > 0,
+                        &reports->job->about_output);
 }
 
 static char *
-write_call (const GfWorkspace *scratch, const GfGimpJob *job, gboolean wants_fingerprint)
+write_call (const GfWorkspace *scratch, const Reports *reports, int first, int end,
+            gboolean wants_fingerprint)
 {
   static const char *const arrangements[] = {
     [GF_ARRANGE_AS_IS] = "as-is", [GF_ARRANGE_MERGED] = "merged",   [GF_ARRANGE_PAGES] = "pages",
     [GF_ARRANGE_STACK] = "stack", [GF_ARRANGE_MEMBERS] = "members",
   };
+  const GfFileJob *job = reports->job;
   g_autofree char *input = path_for_gimp (scratch, job);
   g_autofree char *output = own_path_for_gimp (scratch, job->output);
   GString *code = g_string_new ("(gf-convert");
 
   gf_scheme_string (code, input);
   g_string_append_printf (code, " %s '%s", wants_fingerprint ? "#t" : "#f",
-                          arrangements[job->arrangement]);
-  gf_scheme_call (code, job->steps, job->n_steps);
+                          arrangements[reports->arrangement]);
+  gf_scheme_call (code, gf_file_job_step (job, first), end - first);
   gf_scheme_string (code, output);
-  g_string_append_printf (code, " '%s %s %d %s)", job->format->name,
-                          job->format->holds & GF_HOLDS_ALPHA ? "#t" : "#f", job->quality,
-                          job->is_lossless ? "TRUE" : "FALSE");
+  g_string_append_printf (code, " '%s %s %d %s)", reports->format->name,
+                          reports->format->holds & GF_HOLDS_ALPHA ? "#t" : "#f",
+                          job->context->request->jpeg_quality,
+                          job->contents.is_lossless ? "TRUE" : "FALSE");
   return g_string_free (code, FALSE);
 }
 
@@ -296,14 +301,17 @@ check_room (const char *output, GError **error)
 }
 
 gboolean
-gf_gimp_convert (GfSession *session, const GfGimpJob *job, GfColorOverride *override,
-                 GError **error)
+gf_gimp_convert (GfFileJob *job, GfArrangement arrangement, int first, int end, GError **error)
 {
-  const GfCodec *format = gf_codec_of_file (job->input);
+  GfSession *session = job->context->gimp;
+  const GfCodec *format = gf_codec_of_file (gf_file_job_input (job));
   const gboolean misses_end = format->faults & GF_LOADER_MISSES_END;
   const GfWorkspace *scratch = gf_session_scratch (session, error);
-  g_autofree char *call = scratch ? write_call (scratch, job, misses_end) : NULL;
-  g_auto (Reports) reports = { .job = job, .messages = g_string_new (NULL) };
+  g_auto (Reports)
+      reports = { job, arrangement,
+                  arrangement == GF_ARRANGE_AS_IS ? job->conversion.format : &gf_tiff_codec,
+                  .messages = g_string_new (NULL) };
+  g_autofree char *call = scratch ? write_call (scratch, &reports, first, end, misses_end) : NULL;
   const gboolean converted = call && gf_session_call (session, call, take_report, &reports, error);
 
   if (reports.lacks_plug_in)
@@ -315,12 +323,12 @@ gf_gimp_convert (GfSession *session, const GfGimpJob *job, GfColorOverride *over
     }
   if (!check_room (job->output, error) || !converted
       || (misses_end && !check_whole (session, scratch, &reports, error))
-      || (!job->is_ours && !judge_loading (&reports, format, error)))
+      || (!job->temporary_input && !judge_loading (&reports, format, error)))
     return FALSE;
 
   note_losses (&reports);
   if (reports.facts[FACT_HAS_PROFILE] == 0)
-    *override = (GfColorOverride){
+    job->override = (GfColorOverride){
       .drops_profile = TRUE,
       .tone = (int) reports.facts[FACT_PRECISION] % 100 == 0 ? GF_TONE_LINEAR : GF_TONE_PROFILE,
     };

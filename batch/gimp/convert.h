@@ -5,9 +5,7 @@
 
 #pragma once
 
-#include "batch/gimp/session.h"
-#include "engine/core/settings.h"
-#include "files/codecs/codec.h"
+#include "batch/file-job.h"
 
 /* What becomes of the layers before they are written. */
 typedef enum
@@ -19,22 +17,9 @@ typedef enum
   GF_ARRANGE_MEMBERS, /* a stack in which a group stands for its members */
 } GfArrangement;
 
-typedef struct
-{
-  const char *input;
-  gboolean is_ours; /* a TIFF in the folder where GIMP runs, and not the user's file */
-  GfArrangement arrangement;
-  const GfSettings *steps; /* for the procedures to apply to each layer */
-  int n_steps;
-  const char *output; /* in the folder where GIMP runs */
-  const GfCodec *format;
-  int quality;
-  gboolean is_lossless; /* where the format may be either */
-  GfNotes *about_input, *about_output;
-} GfGimpJob;
-
-/* `override` receives the corrections for reading the output. `error` may not be NULL. */
-gboolean gf_gimp_convert (GfSession *session, const GfGimpJob *job, GfColorOverride *override,
+/* Applies the job's steps from `first` to before `end` to each layer. Writes the job's format, or a
+ * TIFF if the layers are arranged for one. `error` may not be NULL. */
+gboolean gf_gimp_convert (GfFileJob *job, GfArrangement arrangement, int first, int end,
                           GError **error);
 
 /* The plug-in's line of status, as GIMP sees it. */

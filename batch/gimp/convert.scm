@@ -74,7 +74,9 @@
              (gf-filter-layers image (gf-children layer) call)
              (gf-unlocked gimp-layer-get-lock-alpha gimp-layer-set-lock-alpha layer
                (lambda ()
+                 (gimp-image-clean-all image)
                  (let ((results (gf-call (eval (string->symbol (car call))) image layer (cdr call))))
+                   (if (gf-true? (gimp-image-is-dirty image)) (gf-report 'changed))
                    (if (and (pair? results) (string? (car results)))
                        (gf-report 'results (car results))))))))))
    layers))

@@ -140,6 +140,7 @@ gf_writer_add (GfWriter *writer, const GfPage *page, const GfImage *pixels, GErr
   g_return_val_if_fail (writer->n_written < writer->document.n_pages, FALSE);
 
   const GfCodec *codec = writer->encoding.codec;
+  const GfCodec *last = writer->encoding.then ? writer->encoding.then : codec;
   const int n_channels = pixels->format.channels - page->has_mask;
   const gboolean has_alpha = gf_has_alpha (n_channels - page->n_bands);
   g_autoptr (GfImage) owned = NULL, mask = NULL;
@@ -173,7 +174,7 @@ gf_writer_add (GfWriter *writer, const GfPage *page, const GfImage *pixels, GErr
 
   if (curved)
     stored.profile = stored.channels >= 3 ? curved : NULL;
-  if (curved || (page->tone == GF_TONE_LINEAR && !gf_codec_holds_float (codec)))
+  if (curved || (page->tone == GF_TONE_LINEAR && !gf_codec_holds_float (last)))
     {
       if (!replace (&pixels, &owned, gf_image_convert (pixels, GF_SAMPLE_FLOAT, error)))
         return FALSE;

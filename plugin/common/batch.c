@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include "batch/batch.h"
-#include "batch/inputs.h"
 #include "batch/steps.h"
 #include "plugin/common/procedure.h"
 #include "ui/many-files/dialog.h"

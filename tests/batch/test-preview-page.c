@@ -66,6 +66,38 @@ test_new_image (gconstpointer steps)
   gf_preview_page_free (page);
 }
 
+/* The photograph is stored on its side, and the map is made for it so. */
+static void
+test_turned_map (void)
+{
+  static const guint8 tiff[] = "II*\0\x08\0\0\0\x06\0"
+                               "\x00\x01\3\0\1\0\0\0\2\0\0\0"   /* width */
+                               "\x01\x01\3\0\1\0\0\0\1\0\0\0"   /* height */
+                               "\x02\x01\3\0\1\0\0\0\x08\0\0\0" /* bits */
+                               "\x11\x01\3\0\1\0\0\0\x56\0\0\0" /* the strip's offset */
+                               "\x12\x01\3\0\1\0\0\0\6\0\0\0"   /* orientation */
+                               "\x17\x01\3\0\1\0\0\0\2\0\0\0"   /* the strip's size */
+                               "\0\0\0\0\xff";
+  g_autofree char *upright = g_memdup2 (tiff, sizeof tiff);
+  g_autoptr (GfWorkspace) folder = gf_workspace_new (g_get_tmp_dir (), NULL);
+  g_autofree char *map = gf_workspace_file (folder, "map.tif");
+  g_autofree char *quoted = g_shell_quote (map);
+  g_autofree char *steps = g_strconcat ("background-blur map=", quoted, NULL);
+  g_auto (GfRequest) request = gf_request_new ();
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+
+  *(char *) memchr (upright + 10, 6, sizeof tiff - 10) = 1;
+  g_ptr_array_add (request.inputs, gf_workspace_file (folder, "photo.tif"));
+  g_assert_true (g_file_set_contents (request.inputs->pdata[0], (char *) tiff, sizeof tiff, NULL));
+  g_assert_true (g_file_set_contents (map, upright, sizeof tiff, NULL));
+  g_assert_true (gf_parse_steps (request.steps, steps, NULL));
+
+  GfPreviewPage *page = gf_preview_page_new (&request, cancellable, NULL);
+
+  g_assert_cmpmem (page->map->pixels, page->map->height * page->map->stride, "\xff\xff\0", 4);
+  gf_preview_page_free (page);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -78,5 +110,6 @@ main (int argc, char **argv)
   g_test_add_data_func ("/preview-page/after-radon", "radon then denoise", test_new_image);
   g_test_add_data_func ("/preview-page/after-inverse-radon", "inverse-radon then denoise",
                         test_new_image);
+  g_test_add_func ("/preview-page/turned-map", test_turned_map);
   return g_test_run ();
 }

@@ -16,6 +16,8 @@ from holdings import GEO_TAGS, MOTION, PATH, PHOTOSHOP, PREVIEW, VIDEO, XMP, jpe
 from PIL import Image, ImageOps
 from samples import SMOOTH
 
+from support import xcf
+
 BLUR = ("gaussian", "--sigma", "1")
 SHARPEN = (*BLUR, "--amount", "-50")
 CROP = ("straighten", "--angle", "5", "--crop")
@@ -335,9 +337,10 @@ def test_a_file_that_no_step_changed_is_copied(command, tmp_path):
     write(tmp_path, {"a.jpg": jpeg(flat, [EXIF], VIDEO), "b.png": png(flat, trailer=VIDEO)})
     Image.new("CMYK", (64, 64)).save(tmp_path / "c.tif", compression="tiff_lzw")
     save(tmp_path / "d.webp", flat)
+    xcf.write(tmp_path / "e.xcf", xcf.Picture([xcf.Layer(flat), xcf.Layer(flat[:9])]))
     before = {path: (path.read_bytes(), path.stat().st_ino) for path in tmp_path.iterdir()}
     command("straighten", *IN_PLACE)
-    result = command("straighten", "-o", "out/", ".")
+    result = command("gaussian", "--sigma=0", "-o", "out/", ".")
     assert "CMYK" not in result.stderr
     for path, (data, inode) in before.items():
         assert (tmp_path / "out" / path.name).read_bytes() == data

@@ -4,7 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "batch/inputs.h"
+#include "batch/plan.h"
 
 #define PAUSE_MILLISECONDS 300
 

@@ -5,7 +5,6 @@
 #include <glib/gi18n-lib.h>
 
 #include "batch/batch.h"
-#include "batch/inputs.h"
 #include "files/disk.h"
 #include "ui/progress-window.h"
 
