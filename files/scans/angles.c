@@ -3,12 +3,10 @@
 #include "files/scans/layouts.h"
 
 #include <glib/gi18n-lib.h>
-#include <glib/gstdio.h>
 #include <math.h>
 
 #include "files/scans/paths.h"
 
-#define LARGEST_FILE     (16 << 20)
 #define INDEX_FIRST      "^\\W*(i|idx|index|n|no|nr|number|frame|projection|view)\"?([,;\t]|$)"
 #define LONGEST_PREAMBLE 12 /* lines, where some of them look like angles */
 #define ANGLE_WORDS      "angle|theta|deg|rot|winkel|°"
@@ -41,20 +39,6 @@ clear_table (Table *table)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Table, clear_table)
 
-/* NaN if the field is no number. */
-static double
-parse_number (const char *field)
-{
-  g_autofree char *text = g_strdelimit (g_strdup (field), ",", '.');
-  char *end;
-  const double value = g_ascii_strtod (text, &end);
-
-  return end != text && (!*end || g_str_equal (end, "°") || g_str_equal (end, "deg"))
-                 && isfinite (value)
-             ? value
-             : NAN;
-}
-
 static const Line *
 line_at (const Table *table, guint index)
 {
@@ -64,14 +48,14 @@ line_at (const Table *table, guint index)
 static double
 number_at (const Table *table, guint index, int column)
 {
-  return parse_number (line_at (table, index)->fields[column]);
+  return gf_parse_number (line_at (table, index)->fields[column]);
 }
 
 static gboolean
 has_numbers (const Line *line)
 {
   for (char **field = line->fields; *field; field++)
-    if (!isnan (parse_number (*field)))
+    if (!isnan (gf_parse_number (*field)))
       return TRUE;
   return FALSE;
 }
@@ -82,7 +66,7 @@ are_alike (const Line *a, const Line *b)
   int i = 0;
 
   while (a->fields[i] && b->fields[i]
-         && !isnan (parse_number (a->fields[i])) == !isnan (parse_number (b->fields[i])))
+         && !isnan (gf_parse_number (a->fields[i])) == !isnan (gf_parse_number (b->fields[i])))
     i++;
   return !a->fields[i] && !b->fields[i];
 }
@@ -233,7 +217,7 @@ choose_column (const Table *table)
           return -1;
         chosen = column;
       }
-    else if (n_varying == 0 && !isnan (parse_number (fields[column])))
+    else if (n_varying == 0 && !isnan (gf_parse_number (fields[column])))
       chosen = column;
   return chosen;
 }
@@ -272,54 +256,19 @@ collect (const Table *table, const char *path, GError **error)
   return angles;
 }
 
-/* The lines, in UTF-8. */
-static GStrv
-read_lines (const char *path, GError **error)
-{
-  g_autofree char *bytes = NULL;
-  GStatBuf status;
-  gsize size;
-
-  if (g_stat (path, &status) != 0)
-    gf_path_fail_with_errno (path, error);
-  else if (status.st_size > LARGEST_FILE)
-    gf_path_fail (path, error, _ ("Too large for a list of angles"));
-  else if (g_file_get_contents (path, &bytes, &size, error))
-    {
-      const gboolean wide =
-          g_str_has_prefix (bytes, "\xff\xfe") || g_str_has_prefix (bytes, "\xfe\xff");
-      const char *encoding = wide                                           ? "UTF-16"
-                             : g_utf8_validate (bytes, (gssize) size, NULL) ? "UTF-8"
-                                                                            : "ISO-8859-1";
-      g_autofree char *text =
-          g_convert (bytes, (gssize) size, "UTF-8", encoding, NULL, NULL, error);
-
-      if (text)
-        {
-          g_autoptr (GString) plain = g_string_new (text);
-
-          g_string_replace (plain, "\ufeff", "", 0);
-          g_string_replace (plain, "\u00a0", " ", 0);
-          g_string_replace (plain, "\u2212", "-", 0);
-          g_string_replace (plain, "\r\n", "\n", 0);
-          g_string_replace (plain, ", ", "; ", 0);
-          return g_strsplit_set (plain->str, "\r\n", -1);
-        }
-      gf_path_blame (path, error);
-    }
-  return NULL;
-}
-
 #define SEPARATORS " \t;\"[]"
 
 GArray *
 gf_angles_read (const char *path, GError **error)
 {
-  g_auto (GStrv) lines = read_lines (path, error);
+  g_autofree char *text = gf_text_read (path, error);
 
-  if (!lines)
+  if (!text)
     return NULL;
+  for (char *comma = text; (comma = strstr (comma, ", "));)
+    *comma = ';';
 
+  g_auto (GStrv) lines = g_strsplit (text, "\n", -1);
   g_auto (Table) by_spaces = split_table (lines, SEPARATORS);
   g_auto (Table) by_commas = split_table (lines, SEPARATORS ",");
   const gboolean has_columns =

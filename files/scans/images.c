@@ -229,17 +229,28 @@ static gboolean
 check_series_and_read_angles (Scan *scan, const GfScanRequest *request, GError **error)
 {
   GPtrArray *const *files = scan->listing.files;
+  GfScanner *scanner = scan->listing.scanner;
+  GfScanData *data = &scan->data;
+  const int count = data->stacks[GF_FRAME_PROJECTION].n_pages;
   g_autofree char *path = find_angles_file (scan, request);
   g_autoptr (GArray) angles = path ? gf_angles_read (path, error) : NULL;
   g_autoptr (GPtrArray) others = g_ptr_array_copy (files[GF_FRAME_FLAT], NULL, NULL);
+  const gboolean is_listed = angles && (int) angles->len == count;
+  GfScanRequest rest = *request;
 
   if (path && !angles)
     return FALSE;
-  g_ptr_array_extend (others, files[GF_FRAME_DARK], NULL, NULL);
-  if ((!angles || (int) angles->len != scan->data.stacks[GF_FRAME_PROJECTION].n_pages)
-      && !gf_series_check_complete (files[GF_FRAME_PROJECTION], others, error))
+  if (is_listed
+      && !(gf_angles_give (data, path, angles, error)
+           && ((int) files[GF_FRAME_PROJECTION]->len != count
+               || gf_series_order_angles (files[GF_FRAME_PROJECTION], data->angles, error))))
     return FALSE;
-  return !angles || gf_angles_give (&scan->data, path, angles, error);
+  rest.has_own_angles &= !angles;
+  g_ptr_array_extend (others, files[GF_FRAME_DARK], NULL, NULL);
+  return (!scanner || gf_scanner_describe (scanner, &rest, data, error))
+         && (is_listed
+             || (gf_series_check_complete (files[GF_FRAME_PROJECTION], others, error)
+                 && (!angles || gf_angles_give (data, path, angles, error))));
 }
 
 static gboolean
@@ -254,16 +265,16 @@ check_output (const GfListing *listing, const char *output, GError **error)
   return TRUE;
 }
 
-/* The first projection speaks for all. */
+/* The first projection speaks for all, unless its folder keeps out some who may read it. */
 static const char *
-find_least_readable (const GfListing *listing, const char *path)
+find_least_readable (const GfListing *listing)
 {
   const char *first = ((const GfNamedFile *) listing->files[GF_FRAME_PROJECTION]->pdata[0])->path;
   GStatBuf file, whole;
 
-  return g_stat (first, &file) == 0 && g_stat (path, &whole) == 0
+  return g_stat (first, &file) == 0 && g_stat (listing->folder, &whole) == 0
                  && (file.st_mode & ~whole.st_mode & 0044) != 0
-             ? NULL
+             ? listing->folder
              : first;
 }
 
@@ -287,6 +298,6 @@ gf_image_scan_open (const GfScanRequest *request, GError **error)
   for (int kind = 0; kind < GF_N_FRAME_KINDS; kind++)
     if (!read_headers (scan, kind, error))
       return NULL;
-  data->original = find_least_readable (&scan->listing, request->path);
+  data->original = find_least_readable (&scan->listing);
   return check_series_and_read_angles (scan, request, error) ? g_steal_pointer (&data) : NULL;
 }

@@ -7,23 +7,25 @@
 #include "files/codecs/reader.h"
 #include "files/scans/paths.h"
 
-#define IMAGE_EXTENSIONS "tiff?|png|fits?|fts"
+#define JPEG_EXTENSIONS  "jpe?g"
+#define IMAGE_EXTENSIONS JPEG_EXTENSIONS "|tiff?|png|fits?|fts"
 #define PROJECTION_WORDS "proj|projection|tomo|radio|radiograph|raw"
 #define DERIVED_WORDS                                                                              \
   "thumb|thumbnail|preview|rec|reco|recon|reconstruction|slice|volume|result|sino|sinogram"
 
 enum
 {
-  LEAST_FRAMES = 8, /* of a series that is likely to be a scan */
-  CLEAR_MAJORITY = 4
+  MANY_FRAMES = 60, /* more than unnamed flats are likely to be */
+  CLEAR_MAJORITY = 4,
+  MOST_LISTED = 20
 };
 
 static const char *const kind_names[] = { "projections", "flats", "darks" };
 
-/* Adds the image files, and counts the others. */
+/* Adds image files to `images` and the rest to `others`, which may be NULL. */
 static gboolean
-list_folder (const char *folder, const char *prefix, int depth, GPtrArray *files, int *n_others,
-             GError **error)
+list_folder (const char *folder, const char *prefix, int depth, GPtrArray *images,
+             GPtrArray *others, GError **error)
 {
   g_autoptr (GDir) entries = g_dir_open (folder, 0, error);
 
@@ -32,16 +34,16 @@ list_folder (const char *folder, const char *prefix, int depth, GPtrArray *files
       g_autofree char *path = g_build_filename (folder, entry, NULL);
       g_autofree char *name = g_strconcat (prefix, entry, NULL);
       g_autofree char *deeper = g_strconcat (name, "/", NULL);
+      GPtrArray *files =
+          entry[0] != '.' && gf_path_has_extension (entry, IMAGE_EXTENSIONS) ? images : others;
 
-      if (!g_file_test (path, G_FILE_TEST_IS_DIR))
+      if (g_file_test (path, G_FILE_TEST_IS_DIR))
         {
-          if (entry[0] != '.' && gf_path_has_extension (entry, IMAGE_EXTENSIONS))
-            g_ptr_array_add (files, gf_named_file_new (path, name));
-          else
-            ++*n_others;
+          if (depth > 0 && entry[0] != '.')
+            list_folder (path, deeper, depth - 1, images, others, NULL);
         }
-      else if (depth > 0 && entry[0] != '.')
-        list_folder (path, deeper, depth - 1, files, n_others, NULL);
+      else if (files)
+        g_ptr_array_add (files, gf_named_file_new (path, name));
     }
   return entries != NULL;
 }
@@ -59,12 +61,14 @@ add_matches (GfListing *listing, GfFrameKind kind, const char *pattern)
   const gboolean is_folder = g_file_test (whole, G_FILE_TEST_IS_DIR);
   g_autofree char *folder = is_folder ? g_strdup (whole) : g_path_get_dirname (whole);
   g_autofree char *wanted = is_folder ? g_strdup ("*") : g_path_get_basename (whole);
+  g_autofree char *parent = g_path_get_basename (folder);
+  g_autofree char *prefix = g_strconcat (parent, "/", NULL);
   const guint start = listing->all->len;
-  int n_others = 0;
 
-  list_folder (folder, "", 0, listing->all, &n_others, NULL);
+  list_folder (folder, prefix, 0, listing->all, NULL, NULL);
   for (guint i = start; i < listing->all->len; i++)
-    if (g_pattern_match_simple (wanted, ((GfNamedFile *) listing->all->pdata[i])->name))
+    if (g_pattern_match_simple (wanted,
+                                ((GfNamedFile *) listing->all->pdata[i])->name + strlen (prefix)))
       g_ptr_array_add (listing->files[kind], listing->all->pdata[i]);
 }
 
@@ -85,8 +89,8 @@ match_patterns (GfListing *listing, GfFrameKind kind, const char *patterns, GErr
           g_autofree char *shown = g_filename_display_name (*item);
 
           return gf_path_fail (listing->folder, error,
-                               _ ("No TIFF, PNG or FITS file matches %s \"%s\""), kind_names[kind],
-                               shown);
+                               _ ("No TIFF, PNG, JPEG or FITS file matches %s \"%s\""),
+                               kind_names[kind], shown);
         }
     }
   return TRUE;
@@ -98,7 +102,7 @@ typedef struct
   GfNamedFile **files;
   int count, n_frames;
   int width, height; /* 0 if it cannot be read */
-  gboolean is_result;
+  gboolean is_result, is_derived, is_jpeg;
   GfFrameKind kind;
 } Series;
 
@@ -106,7 +110,12 @@ static Series
 probe (GfNamedFile **files, int count)
 {
   g_autoptr (GfReader) reader = gf_reader_open (files[count / 2]->path, NULL, NULL);
-  Series series = { files, count, count, .kind = gf_name_kind (files[0]->name) };
+  Series series = { files,
+                    count,
+                    count,
+                    .is_derived = gf_name_has_word (files[0]->name, DERIVED_WORDS),
+                    .is_jpeg = gf_path_has_extension (files[0]->path, JPEG_EXTENSIONS),
+                    .kind = gf_name_kind (files[0]->name) };
 
   if (reader)
     {
@@ -132,12 +141,23 @@ find_series (GPtrArray *files)
       while (end < files->len && g_str_equal (all[end]->stem, all[start]->stem))
         end++;
 
-      const Series series = probe (all + start, (int) (end - start));
+      Series series = probe (all + start, (int) (end - start));
+      const int length =
+          gf_series_run_length (series.files, series.count, series.n_frames / series.count);
 
+      if (length < series.count)
+        series = probe (series.files, length);
+      end = start + length;
       if (!series.is_result)
         g_array_append_val (found, series);
     }
   return found;
+}
+
+static gboolean
+are_alike (const Series *a, const Series *b)
+{
+  return a->width == b->width && a->height == b->height;
 }
 
 /* Higher for a series that is likelier to be the projections. Earlier signs outweigh later ones. */
@@ -151,18 +171,20 @@ rank_series (const Series *series, const GArray *all)
     {
       const Series *other = &g_array_index (all, Series, i);
 
-      has_flats |= other->kind == GF_FRAME_FLAT && other->width == series->width
-                   && other->height == series->height;
+      has_flats |= other->kind == GF_FRAME_FLAT && are_alike (other, series);
     }
 
-  const gboolean signs[] = { series->n_frames >= LEAST_FRAMES,
-                             !gf_name_has_word (name, DERIVED_WORDS), has_flats || !series->width,
-                             gf_name_has_word (name, PROJECTION_WORDS), !strchr (name, '/') };
+  const gboolean signs[] = { series->n_frames >= GF_LEAST_FRAMES,
+                             !series->is_derived,
+                             !series->is_jpeg,
+                             has_flats || !series->width,
+                             gf_name_has_word (name, PROJECTION_WORDS),
+                             !strchr (name, '/') };
   int rank = 0;
 
   for (gsize i = 0; i < G_N_ELEMENTS (signs); i++)
     rank = 2 * rank + signs[i];
-  return rank;
+  return series->kind == GF_FRAME_PROJECTION ? rank : -1;
 }
 
 /* Whether `a` is clearly the scan rather than `b`: many more frames, or as many but larger. */
@@ -173,41 +195,23 @@ outweighs (const Series *a, const Series *b)
          || (a->n_frames == b->n_frames && a->width > b->width);
 }
 
-static const Series *
-choose_projections (const char *folder, const GArray *all, GError **error)
+static gboolean
+may_be_scan (const Series *series)
 {
-  const Series *best = NULL, *rival = NULL;
-  int best_rank = -1;
+  return series->kind == GF_FRAME_PROJECTION && series->n_frames >= GF_LEAST_FRAMES
+         && !series->is_derived;
+}
 
-  for (guint i = 0; i < all->len; i++)
-    {
-      const Series *series = &g_array_index (all, Series, i);
-      const int rank = series->kind == GF_FRAME_PROJECTION ? rank_series (series, all) : -2;
-
-      if (rank > best_rank || (rank == best_rank && outweighs (series, best)))
-        {
-          best = series;
-          best_rank = rank;
-          rival = NULL;
-        }
-      else if (rank == best_rank && !outweighs (best, series))
-        rival = series;
-    }
-  if (!best)
-    gf_path_fail (folder, error,
-                  _ ("There are no TIFF, PNG or FITS files here but flats, darks and earlier "
-                     "results. If some of those are the projections, name them with projections"));
-  else if (rival)
-    {
-      g_autofree char *one = g_filename_display_name (best->files[0]->name);
-      g_autofree char *other = g_filename_display_name (rival->files[0]->name);
-
-      gf_path_fail (folder, error,
-                    _ ("Are the projections the files like %s, or those like %s? Name them with "
-                       "projections"),
-                    one, other);
-    }
-  return rival ? NULL : best;
+/* Whatever its rank, a series that is named or sized like the likeliest is another scan. */
+static gboolean
+is_rival (const Series *series, const Series *best, const GArray *all)
+{
+  if (may_be_scan (series) && series->is_jpeg == best->is_jpeg
+      && (g_str_equal (series->files[0]->stem, best->files[0]->stem)
+          || (are_alike (series, best)
+              && (series->n_frames >= MANY_FRAMES || !outweighs (best, series)))))
+    return TRUE;
+  return rank_series (series, all) == rank_series (best, all) && !outweighs (best, series);
 }
 
 static void
@@ -215,6 +219,58 @@ add_series (GfListing *listing, const Series *series)
 {
   for (int i = 0; i < series->count; i++)
     g_ptr_array_add (listing->files[series->kind], series->files[i]);
+}
+
+static gboolean
+choose_projections (GfListing *listing, const GArray *all, GError **error)
+{
+  const Series *start = (const Series *) all->data, *best = NULL;
+  g_autoptr (GString) names = g_string_new (NULL);
+  int best_rank = 0, n_scans = 0;
+
+  for (guint i = 0; i < all->len; i++)
+    {
+      const int rank = rank_series (&start[i], all);
+
+      if (rank > best_rank || (rank == best_rank && (!best || outweighs (&start[i], best))))
+        {
+          best = &start[i];
+          best_rank = rank;
+        }
+    }
+  if (!best)
+    return gf_path_fail (listing->folder, error,
+                         _ ("There are no TIFF, PNG, JPEG or FITS files here but flats, darks and "
+                            "earlier results. If some of those are the projections, name them with "
+                            "projections"));
+  for (guint i = 0; i < all->len; i++)
+    if ((&start[i] == best || is_rival (&start[i], best, all)) && n_scans++ < MOST_LISTED)
+      gf_name_list_add (names, start[i].files[0]->name);
+  add_series (listing, best);
+  return n_scans == 1
+         || gf_path_fail (listing->folder, error,
+                          _ ("There seem to be %d scans here, which begin with %s. Name the folder "
+                             "of one, or its files with projections"),
+                          n_scans, names->str);
+}
+
+/* Refuses flats or darks that are named after another scan. */
+static gboolean
+check_owner (const Series *series, const char *own, const GArray *all, GError **error)
+{
+  for (const Series *other = (Series *) all->data; other < (Series *) all->data + all->len; other++)
+    for (int i = 0; may_be_scan (other) && i < series->count; i++)
+      if (gf_name_sides_with (series->files[i]->name, other->files[0]->name,
+                              other->files[other->count - 1]->name, own))
+        {
+          g_autofree char *shown = g_filename_display_name (other->files[0]->name);
+
+          return gf_path_fail (series->files[i]->path, error,
+                               _ ("This seems to belong to another scan, %s. Name this scan's own "
+                                  "with %s, or give none"),
+                               shown, kind_names[series->kind]);
+        }
+  return TRUE;
 }
 
 /* Finds the kinds that have no pattern among the `loose` files. */
@@ -225,54 +281,46 @@ sort_by_names (GfListing *listing, const GfScanRequest *request, GPtrArray *loos
   g_autoptr (GArray) all = find_series (loose);
   GPtrArray *projections = listing->files[GF_FRAME_PROJECTION];
 
-  if (projections->len == 0)
-    {
-      const Series *chosen = choose_projections (listing->folder, all, error);
-
-      if (!chosen)
-        return FALSE;
-      add_series (listing, chosen);
-    }
+  if (projections->len == 0 && !choose_projections (listing, all, error))
+    return FALSE;
+  if (listing->scanner
+      && !gf_scanner_says (listing->scanner, "Acquisition/Flat Field Correction", "OFF"))
+    return TRUE; /* its projections are corrected already */
 
   const Series scan = probe ((GfNamedFile **) projections->pdata, (int) projections->len);
 
   for (guint i = 0; i < all->len; i++)
     {
       const Series *series = &g_array_index (all, Series, i);
-      const gboolean is_alike = series->width == scan.width && series->height == scan.height;
       /* A folder is the scan's alone, so there a flat of another size is a fault. */
-      const gboolean belongs =
-          is_alike || (is_folder && !gf_name_has_word (series->files[0]->name, DERIVED_WORDS));
+      const gboolean belongs = (are_alike (series, &scan) || (is_folder && !series->is_derived))
+                               && (scan.is_jpeg || !series->is_jpeg);
 
       if (series->kind != GF_FRAME_PROJECTION && !*request->patterns[series->kind] && belongs)
-        add_series (listing, series);
-      else if (is_alike && series->kind == GF_FRAME_PROJECTION
-               && series->files[0] != projections->pdata[0]
+        {
+          if (!check_owner (series, scan.files[0]->name, all, error))
+            return FALSE;
+          add_series (listing, series);
+        }
+      else if (is_folder && belongs && are_alike (series, &scan)
+               && series->kind == GF_FRAME_PROJECTION && series->files[0] != projections->pdata[0]
                && !*request->patterns[GF_FRAME_PROJECTION])
         listing->look_alike = series->files[0]->name;
     }
   return TRUE;
 }
 
-static GHashTable *
-list_taken (const GfListing *listing)
-{
-  GHashTable *paths = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-
-  for (int kind = 0; kind < GF_N_FRAME_KINDS; kind++)
-    for (guint i = 0; i < listing->files[kind]->len; i++)
-      g_hash_table_add (paths, g_canonicalize_filename (
-                                   ((GfNamedFile *) listing->files[kind]->pdata[i])->path, NULL));
-  return paths;
-}
-
 /* The first `count` of all files, less those that have a part already. Borrows them. */
 static GPtrArray *
 list_loose (const GfListing *listing, guint count)
 {
-  g_autoptr (GHashTable) taken = list_taken (listing);
+  g_autoptr (GHashTable) taken = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   GPtrArray *loose = g_ptr_array_new ();
 
+  for (int kind = 0; kind < GF_N_FRAME_KINDS; kind++)
+    for (guint i = 0; i < listing->files[kind]->len; i++)
+      g_hash_table_add (taken, g_canonicalize_filename (
+                                   ((GfNamedFile *) listing->files[kind]->pdata[i])->path, NULL));
   for (guint i = 0; i < count; i++)
     {
       GfNamedFile *file = listing->all->pdata[i];
@@ -284,40 +332,60 @@ list_loose (const GfListing *listing, guint count)
   return loose;
 }
 
+/* Takes the scanner's projections, unless they have a pattern. */
+static gboolean
+find_scanner (GfListing *listing, GPtrArray *candidates, GError **error)
+{
+  GPtrArray *projections = listing->files[GF_FRAME_PROJECTION];
+  const GfNamedFile *wanted = projections->len > 0 ? projections->pdata[0] : NULL;
+
+  if (!gf_scanner_find (candidates, listing->all, wanted ? wanted->path : NULL, &listing->scanner,
+                        error))
+    return gf_path_blame (listing->folder, error);
+  if (listing->scanner && !wanted)
+    g_ptr_array_extend (projections, listing->scanner->projections, NULL, NULL);
+  return TRUE;
+}
+
 gboolean
 gf_listing_make (GfListing *listing, const GfScanRequest *request, GError **error)
 {
-  const gboolean is_folder = g_file_test (request->path, G_FILE_TEST_IS_DIR);
-  int n_others = 0;
+  const gboolean is_file = !g_file_test (request->path, G_FILE_TEST_IS_DIR);
+  const gboolean is_folder = !is_file || gf_scanner_format_of (request->path);
+  g_autoptr (GPtrArray) others = g_ptr_array_new_with_free_func (gf_named_file_free);
+  g_autofree char *name = g_path_get_basename (request->path);
 
   *listing = (GfListing){
     .files = { g_ptr_array_new (), g_ptr_array_new (), g_ptr_array_new () },
     .all = g_ptr_array_new_with_free_func (gf_named_file_free),
-    .folder = is_folder ? g_strdup (request->path) : g_path_get_dirname (request->path),
+    .folder = is_file ? g_path_get_dirname (request->path) : g_strdup (request->path),
   };
-  if (!list_folder (listing->folder, "", 1, listing->all, &n_others, is_folder ? error : NULL)
+  if (!list_folder (listing->folder, "", 1, listing->all, others, is_folder ? error : NULL)
       && is_folder)
     return FALSE;
 
-  const guint n_listed = listing->all->len;
+  const guint n_listed = listing->all->len, n_others = others->len;
 
   if (!is_folder)
     {
-      GfNamedFile *file = gf_named_file_new (request->path, "");
+      GfNamedFile *file = gf_named_file_new (request->path, name);
 
       g_ptr_array_add (listing->all, file);
       g_ptr_array_add (listing->files[GF_FRAME_PROJECTION], file);
     }
+  else if (is_file)
+    {
+      g_ptr_array_set_size (others, 0);
+      g_ptr_array_add (others, gf_named_file_new (request->path, ""));
+    }
   for (int kind = is_folder ? GF_FRAME_PROJECTION : GF_FRAME_FLAT; kind < GF_N_FRAME_KINDS; kind++)
     if (!match_patterns (listing, kind, request->patterns[kind], error))
       return FALSE;
+  if (is_folder && !find_scanner (listing, others, error))
+    return FALSE;
 
   g_autoptr (GPtrArray) loose = list_loose (listing, n_listed);
 
-  /* Beside a single file there may be anything, and only flats and darks are worth opening. */
-  for (guint i = loose->len; !is_folder && i-- > 0;)
-    if (gf_name_kind (((GfNamedFile *) loose->pdata[i])->name) == GF_FRAME_PROJECTION)
-      g_ptr_array_remove_index_fast (loose, i);
   if (!sort_by_names (listing, request, loose, is_folder, error))
     return FALSE;
 
@@ -325,7 +393,7 @@ gf_listing_make (GfListing *listing, const GfScanRequest *request, GError **erro
 
   for (int kind = 0; kind < GF_N_FRAME_KINDS; kind++)
     gf_series_sort (listing->files[kind]);
-  listing->n_passed_over = is_folder ? n_others + (int) left->len : 0;
+  listing->n_passed_over = is_folder ? (int) (n_others + left->len) - !!listing->scanner : 0;
   return TRUE;
 }
 
@@ -335,5 +403,6 @@ gf_listing_clear (GfListing *listing)
   for (int kind = 0; kind < GF_N_FRAME_KINDS; kind++)
     g_ptr_array_unref (listing->files[kind]);
   g_ptr_array_unref (listing->all);
+  g_clear_pointer (&listing->scanner, gf_scanner_free);
   g_free (listing->folder);
 }

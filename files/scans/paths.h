@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Errors that name their file. */
+/* Errors that name their file, and small text files. */
 
 #pragma once
 
@@ -14,3 +14,12 @@ gboolean gf_path_fail_with_errno (const char *path, GError **error);
 
 /* `extensions` is a list such as "tif|tiff", in any letter case. */
 gboolean gf_path_has_extension (const char *path, const char *extensions);
+
+/* Adds a file's name to a list for the user. */
+void gf_name_list_add (GString *list, const char *name);
+
+/* In UTF-8, with \n for every line's end. */
+char *gf_text_read (const char *path, GError **error);
+
+/* With a decimal point or comma, and maybe marked as degrees. NaN if the text is no number. */
+double gf_parse_number (const char *text);

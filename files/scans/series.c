@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "files/scans/listing.h"
+#include "files/scans/series.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -125,14 +125,23 @@ has_number (const GPtrArray *files, int place, double number)
   return FALSE;
 }
 
+/* The place of the first number that differs between two files, or GF_NAME_NUMBERS. */
+static int
+find_difference (const GfNamedFile *a, const GfNamedFile *b)
+{
+  int place = 0;
+
+  while (place < GF_NAME_NUMBERS && a->numbers[place] == b->numbers[place])
+    place++;
+  return place;
+}
+
 gboolean
 gf_series_check_complete (const GPtrArray *files, const GPtrArray *others, GError **error)
 {
   const guint last = files->len - 1;
-  int place = 0;
+  const int place = find_difference (files->pdata[0], files->pdata[last]);
 
-  while (place < GF_NAME_NUMBERS && number_of (files, 0, place) == number_of (files, last, place))
-    place++;
   if (place == GF_NAME_NUMBERS)
     return TRUE;
 
@@ -156,5 +165,98 @@ gf_series_check_complete (const GPtrArray *files, const GPtrArray *others, GErro
                                 "it, give the angles of the others in angles-file"),
                              expected);
     }
+  return TRUE;
+}
+
+int
+gf_series_run_length (GfNamedFile *const *files, int count, int n_pages)
+{
+  const int place = find_difference (files[0], files[count - 1]);
+  int length = count, n_runs = 1;
+
+  for (int i = 1; place < GF_NAME_NUMBERS && i < count; i++)
+    if (files[i]->numbers[place] != files[i - 1]->numbers[place] && n_runs++ == 1)
+      length = i;
+  return (gint64) count * n_pages >= (gint64) GF_LEAST_FRAMES * n_runs ? length : count;
+}
+
+static GStrv
+split_name (const char *name)
+{
+  g_autofree char *valid = g_utf8_make_valid (name, -1);
+  g_autofree char *lower = g_utf8_casefold (valid, -1);
+
+  return g_regex_split_simple ("\\.\\w+$|[^\\pL\\d]|(?<=\\d)(?=\\pL)|(?<=\\pL)(?=\\d)", lower, 0,
+                               0);
+}
+
+gboolean
+gf_name_sides_with (const char *name, const char *first, const char *last, const char *own)
+{
+  g_auto (GStrv) words = split_name (name), ours = split_name (own);
+  g_auto (GStrv) firsts = split_name (first), lasts = split_name (last);
+
+  for (char **word = words; *word; word++)
+    if (**word && g_strv_contains ((gconstpointer) firsts, *word)
+        && g_strv_contains ((gconstpointer) lasts, *word)
+        && !g_strv_contains ((gconstpointer) ours, *word))
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+rises (const double *values, guint count, double sign)
+{
+  for (guint i = 1; i < count; i++)
+    if (sign * values[i] < sign * values[i - 1])
+      return FALSE;
+  return TRUE;
+}
+
+/* Gives each file the angle at the rank of its number. Fails unless those numbers are whole and
+ * distinct, as an index is, and are not the angles themselves. */
+static gboolean
+look_up_by_number (const GPtrArray *files, int place, const double *angles, double *found)
+{
+  gboolean is_angle = TRUE;
+
+  for (guint i = 0; i < files->len; i++)
+    {
+      const double number = number_of (files, i, place);
+      guint rank = 0, n_equal = 0;
+
+      for (guint j = 0; j < files->len; j++)
+        {
+          rank += number_of (files, j, place) < number;
+          n_equal += number_of (files, j, place) == number;
+        }
+      if (n_equal > 1 || number != floor (number))
+        return FALSE;
+      found[i] = angles[rank];
+      is_angle &= number == angles[i];
+    }
+  return !is_angle;
+}
+
+gboolean
+gf_series_order_angles (const GPtrArray *files, double *angles, GError **error)
+{
+  const guint count = files->len;
+  const int first = find_difference (files->pdata[0], files->pdata[count - 1]);
+  g_autofree double *found = g_new0 (double, count);
+
+  for (int place = GF_NAME_NUMBERS - 1; place > first; place--)
+    if (look_up_by_number (files, place, angles, found)
+        && memcmp (found, angles, count * sizeof (double)) != 0)
+      {
+        if (rises (found, count, 1.0))
+          memcpy (angles, found, count * sizeof (double));
+        return rises (angles, count, 1.0) || rises (angles, count, -1.0)
+               || steps_mostly_by (files, first, 1.0)
+               || gf_path_fail (
+                   ((const GfNamedFile *) files->pdata[0])->path, error,
+                   _ ("Two numbers in such names give different orders, so it is "
+                      "unclear which angle is whose. Rename the files by their index"));
+      }
   return TRUE;
 }

@@ -22,6 +22,13 @@ gf_scan_setup_clear (GfScanSetup *setup)
   g_clear_pointer (&setup->scan, gf_scan_data_free);
 }
 
+static gboolean
+includes_end (const GfReconstructSettings *settings)
+{
+  return settings->geometry.include_end && !settings->geometry.find_angles
+         && !settings->angles_file;
+}
+
 gboolean
 gf_scan_setup_is_open (const GfScanSetup *setup, const GfReconstructSettings *settings)
 {
@@ -31,6 +38,7 @@ gf_scan_setup_is_open (const GfScanSetup *setup, const GfReconstructSettings *se
   return setup->scan && opened->scan == settings->scan
          && opened->angles_file == settings->angles_file
          && memcmp (opened->patterns, settings->patterns, sizeof opened->patterns) == 0
+         && (!setup->scan->stated_in || includes_end (opened) == includes_end (settings))
          && (opened->geometry.find_angles == settings->geometry.find_angles
              || (opened->geometry.find_angles && !setup->scan->angles));
 }
@@ -43,7 +51,8 @@ gf_scan_setup_open (GfScanSetup *setup, const GfReconstructSettings *settings,
   GfScanRequest request = { .path = gf_text_string (settings->scan),
                             .angles_file = gf_text_string (settings->angles_file),
                             .output = gf_text_string (settings->output),
-                            .has_own_angles = settings->geometry.find_angles };
+                            .has_own_angles = settings->geometry.find_angles,
+                            .includes_end = includes_end (settings) };
 
   for (int kind = 0; kind < GF_N_FRAME_KINDS; kind++)
     request.patterns[kind] = gf_text_string (settings->patterns[kind]);

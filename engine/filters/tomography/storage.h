@@ -23,6 +23,7 @@ typedef struct
   const char *angles_file;
   const char *output;      /* which must be no part of the scan */
   gboolean has_own_angles; /* if no file is named, look for the scan's own */
+  gboolean includes_end;   /* a scanner's extra last image is a projection */
 } GfScanRequest;
 
 /* What a scan's own files give for one of Reconstruct's arguments, in that argument's unit. */
