@@ -14,7 +14,7 @@ add_library(gf-scans OBJECT
   waygate.c)
 target_link_libraries(gf-scans PRIVATE PkgConfig::GIO)
 if(HDF5_FOUND)
-  target_sources(gf-scans PRIVATE hdf5.c)
+  target_sources(gf-scans PRIVATE datasets.c hdf5.c)
   target_link_libraries(gf-scans PRIVATE PkgConfig::HDF5)
 else()
   message(STATUS "Building without HDF5")

@@ -3,17 +3,11 @@
 #include "files/scans/layouts.h"
 
 #include <glib/gi18n-lib.h>
-#include <hdf5.h>
 
+#include "files/scans/datasets.h"
 #include "files/scans/paths.h"
 
-#define NXTOMO_KEYS "instrument/detector/image_key"
-
-#define LONGEST_LIST (1 << 20)
-
-/* Holds a row of chunks of several frames, which else would be unpacked for each of them. */
-#define CHUNK_CACHE_BYTES ((size_t) 256 << 20)
-#define CHUNK_CACHE_SLOTS 20011
+#define NXTOMO_DETECTOR "/instrument/detector/"
 
 /* The library may have been built for one thread. */
 G_LOCK_DEFINE_STATIC (library);
@@ -62,27 +56,6 @@ free_scan (GfScanData *data)
   g_free (scan);
 }
 
-static herr_t
-keep_cause (G_GNUC_UNUSED unsigned depth, const H5E_error2_t *entry, void *cause)
-{
-  g_string_assign (cause, entry->desc ? entry->desc : "");
-  /* Below a missing compression filter there is only the search for it. */
-  return entry->desc && strstr (entry->desc, "required filter");
-}
-
-/* With the innermost of the library's messages about its last call. */
-static gboolean
-fail (const Scan *scan, GError **error)
-{
-  g_autoptr (GString) cause = g_string_new (NULL);
-
-  H5Ewalk2 (H5E_DEFAULT, H5E_WALK_DOWNWARD, keep_cause, cause);
-
-  g_autofree char *shown = g_utf8_make_valid (cause->str, -1);
-
-  return gf_path_fail (scan->path, error, _ ("Cannot read it as HDF5: %s"), shown);
-}
-
 static gboolean
 read_frame (gpointer data, const GfRect *area, guint8 *pixels, gsize stride, GError **error)
 {
@@ -102,7 +75,7 @@ read_frame (gpointer data, const GfRect *area, guint8 *pixels, gsize stride, GEr
            >= 0
        && H5Sselect_hyperslab (wanted, H5S_SELECT_SET, corner, NULL, size + skipped, NULL) >= 0
        && H5Dread (frame->dataset, H5T_NATIVE_FLOAT, wanted, stored, H5P_DEFAULT, pixels) >= 0)
-      || fail (frame->scan, error);
+      || gf_hdf5_fail (frame->scan->path, error);
 
   H5Sclose (wanted);
   H5Sclose (stored);
@@ -137,18 +110,23 @@ make_stack (const Scan *scan, GArray *frames)
   return (GfStack){ pages, (int) frames->len };
 }
 
-static hid_t
-open_dataset (const Scan *scan, const char *group, const char *name)
+/* For what cannot be opened: fails if it is a link to another file. */
+static gboolean
+check_link (const Scan *scan, const char *group, const char *name, GError **error)
 {
   g_autofree char *path = g_strconcat (group, name, NULL);
-  const hid_t access = H5Pcreate (H5P_DATASET_ACCESS);
+  char link[4096] = "";
+  const char *file = NULL;
 
-  H5Pset_chunk_cache (access, CHUNK_CACHE_SLOTS, CHUNK_CACHE_BYTES, H5D_CHUNK_CACHE_W0_DEFAULT);
+  if (H5Lget_val (scan->file, path, link, sizeof link - 1, H5P_DEFAULT) < 0
+      || H5Lunpack_elink_val (link, sizeof link, NULL, &file, NULL) < 0)
+    return TRUE;
 
-  const hid_t dataset = H5Dopen2 (scan->file, path, access);
+  g_autofree char *shown = g_filename_display_name (file);
 
-  H5Pclose (access);
-  return dataset;
+  return gf_path_fail (scan->path, error,
+                       _ ("Some of its frames are in %s, which is missing or does not hold them"),
+                       shown);
 }
 
 /* Opens the frames of one kind, and counts them. A missing stack has none, and a faulty one -1. */
@@ -157,15 +135,15 @@ open_stack (Scan *scan, GfFrameKind kind, const char *group, const char *name, G
 {
   hsize_t size[3] = { 1 };
 
-  scan->datasets[kind] = open_dataset (scan, group, name);
+  scan->datasets[kind] = gf_dataset_open (scan->file, group, name);
   if (scan->datasets[kind] < 0)
-    return 0;
+    return check_link (scan, group, name, error) ? 0 : -1;
 
   const hid_t space = H5Dget_space (scan->datasets[kind]);
   const int rank = H5Sget_simple_extent_ndims (space);
   const gboolean is_stack = (rank == 3 || (rank == 2 && kind != GF_FRAME_PROJECTION))
                             && H5Sget_simple_extent_dims (space, size + 3 - rank, NULL) >= 0
-                            && MAX (size[0], MAX (size[1], size[2])) <= LONGEST_LIST;
+                            && MAX (size[0], MAX (size[1], size[2])) <= GF_LONGEST_LIST;
 
   H5Sclose (space);
   if (is_stack && kind == GF_FRAME_PROJECTION)
@@ -178,53 +156,6 @@ open_stack (Scan *scan, GfFrameKind kind, const char *group, const char *name, G
   gf_path_fail (scan->path, error, _ ("%s is not a stack of frames as large as the projections"),
                 name);
   return -1;
-}
-
-static gboolean
-has_radians (hid_t dataset)
-{
-  const hid_t attribute = H5Aopen (dataset, "units", H5P_DEFAULT);
-  const hid_t type = H5Aget_type (attribute), space = H5Aget_space (attribute);
-  char fixed[32] = "", *variable = NULL;
-
-  if (H5Tget_class (type) == H5T_STRING && H5Sget_simple_extent_npoints (space) == 1)
-    {
-      if (H5Tis_variable_str (type) > 0)
-        H5Aread (attribute, type, (void *) &variable);
-      else if (H5Tget_size (type) < sizeof fixed)
-        H5Aread (attribute, type, fixed);
-    }
-
-  const gboolean radians = g_ascii_strncasecmp (variable ? variable : fixed, "rad", 3) == 0;
-
-  H5free_memory (variable);
-  H5Sclose (space);
-  H5Tclose (type);
-  H5Aclose (attribute);
-  return radians;
-}
-
-/* An array of doubles, with radians converted to degrees; NULL if there is no such list. */
-static GArray *
-read_list (const Scan *scan, const char *group, const char *name)
-{
-  const hid_t dataset = open_dataset (scan, group, name), space = H5Dget_space (dataset);
-  const hssize_t count = H5Sget_simple_extent_npoints (space);
-  GArray *list = NULL;
-
-  if (count > 0 && count <= LONGEST_LIST)
-    {
-      const double unit = has_radians (dataset) ? 180.0 / G_PI : 1.0;
-
-      list = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (double)), count);
-      if (H5Dread (dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, list->data) < 0)
-        g_clear_pointer (&list, g_array_unref);
-      for (guint i = 0; list && i < list->len; i++)
-        g_array_index (list, double, i) *= unit;
-    }
-  H5Sclose (space);
-  H5Dclose (dataset);
-  return list;
 }
 
 static gboolean
@@ -241,24 +172,81 @@ open_data_exchange (Scan *scan, GArray **angles, GError **error)
       if (count == 0 && kind == GF_FRAME_PROJECTION)
         return gf_path_fail (scan->path, error,
                              _ ("It has neither Data Exchange's exchange/data nor NXtomo's %s"),
-                             NXTOMO_KEYS);
+                             "instrument/detector/image_key");
       for (int i = 0; i < count; i++)
         add_frame (scan, kind, i);
     }
-  *angles = read_list (scan, "exchange/", "theta");
+  *angles = gf_dataset_read_list (scan->file, "exchange/", "theta", GF_QUANTITY_ANGLE);
   return TRUE;
 }
 
-/* All frames are in one stack, and a key of 0, 1 or 2 gives each its kind. Others are invalid. */
-static gboolean
-open_nxtomo (Scan *scan, const char *entry, GArray **angles, GError **error)
+/* The first that there is of these places, in the entry or, after a dot, in the detector. */
+static GArray *
+read_first (const Scan *scan, const char *detector, const char *const *places, GfQuantity quantity,
+            const char **place)
 {
-  g_autoptr (GArray) keys = read_list (scan, entry, NXTOMO_KEYS);
-  g_autoptr (GArray) rotations = read_list (scan, entry, "sample/rotation_angle");
+  g_autofree char *entry =
+      g_strndup (detector, g_strrstr (detector, "/instrument/") - detector + 1);
+  GArray *list = NULL;
+
+  for (; !list && *places; places++)
+    {
+      *place = *places + (**places == '.');
+      list =
+          gf_dataset_read_list (scan->file, **places == '.' ? detector : entry, *place, quantity);
+    }
+  return list;
+}
+
+static void
+read_stated (Scan *scan, const char *detector)
+{
+  static const struct
+  {
+    const char *argument, *places[5];
+    GfQuantity quantity;
+  } values[] = {
+    /* Behind a microscope's optics, the pixel at the sample is the one that counts. */
+    { "pixel-size",
+      { "sample/x_pixel_size", ".x_pixel_size", ".y_pixel_size" },
+      GF_QUANTITY_LENGTH },
+    { "propagation-distance", { "sample/propagation_distance", ".distance" }, GF_QUANTITY_LENGTH },
+    { "energy",
+      { "instrument/beam/incident_energy", "beam/incident_energy", "sample/beam/incident_energy",
+        "instrument/monochromator/energy" },
+      GF_QUANTITY_ENERGY },
+  };
+  GfStatedValue *stated = scan->data.stated;
+
+  scan->data.stated_in = scan->path;
+  for (gsize i = 0; i < G_N_ELEMENTS (values); i++)
+    {
+      const char *key;
+      g_autoptr (GArray) list =
+          read_first (scan, detector, values[i].places, values[i].quantity, &key);
+
+      if (list && g_array_index (list, double, 0) != 0.0)
+        *stated++ =
+            (GfStatedValue){ values[i].argument, key, g_array_index (list, double, 0), TRUE };
+    }
+}
+
+/* All frames are in one stack, and a key of 0, 1 or 2 gives each its kind. Others are invalid, or
+ * in image_key_control views for alignment. Diamond names its angles after its motor. */
+static gboolean
+open_nxtomo (Scan *scan, const char *detector, GArray **angles, GError **error)
+{
+  static const char *const key_places[] = { ".image_key_control", ".image_key", NULL };
+  static const char *const angle_places[] = { "sample/rotation_angle", "data/rotation_angle",
+                                              "imaging/gts_theta_value", NULL };
+  const char *place;
+  g_autoptr (GArray) keys = read_first (scan, detector, key_places, GF_QUANTITY_NUMBER, &place);
+  g_autoptr (GArray) rotations =
+      read_first (scan, detector, angle_places, GF_QUANTITY_ANGLE, &place);
 
   for (int kind = 0; kind < GF_N_FRAME_KINDS; kind++)
     {
-      const int count = open_stack (scan, kind, entry, "instrument/detector/data", error);
+      const int count = open_stack (scan, kind, detector, "data", error);
 
       if (count < 0)
         return FALSE;
@@ -277,33 +265,90 @@ open_nxtomo (Scan *scan, const char *entry, GArray **angles, GError **error)
   for (guint i = 0; rotations && i < projections->len; i++)
     g_array_append_val (
         *angles, g_array_index (rotations, double, g_array_index (projections, Frame, i).place));
+  read_stated (scan, detector);
   return TRUE;
 }
 
-/* An entry may have any name, and its groups may be reached first by other links. */
-static herr_t
-find_entry (hid_t file, const char *name, G_GNUC_UNUSED const H5L_info_t *link, void *entry)
+typedef struct
 {
-  g_autofree char *keys = g_strconcat (name, "/" NXTOMO_KEYS, NULL);
+  const char *wanted; /* the name of an entry, or empty */
+  char *detector;     /* its group, with a last slash */
+  GString *entries;
+  char *entry; /* the last of those */
+} Search;
 
-  if (H5Lexists (file, keys, H5P_DEFAULT) <= 0)
+/* An entry may have any name, and its groups may be reached first by other links. So may a
+ * detector's group, if none has the standard one. */
+static herr_t
+find_detector (hid_t file, const char *name, const H5L_info_t *link, void *data)
+{
+  Search *search = data;
+  const char *parent = g_strrstr (name, "/instrument/");
+  const gboolean is_standard = !parent || strchr (parent + strlen ("/instrument/"), '/');
+  g_autofree char *entry = g_strndup (name, strcspn (name, "/"));
+  g_autofree char *group = g_strconcat (name, is_standard ? NXTOMO_DETECTOR : "/", NULL);
+  g_autofree char *keys = g_strconcat (group, "image_key", NULL);
+
+  if ((*search->wanted && !g_str_equal (entry, search->wanted)) || link->type == H5L_TYPE_SOFT
+      || H5Lexists (file, keys, H5P_DEFAULT) <= 0)
     return 0;
-  *(char **) entry = g_strconcat (name, "/", NULL);
-  return 1;
+  if (g_strcmp0 (entry, search->entry) != 0)
+    gf_name_list_add (search->entries, entry);
+  g_free (search->entry);
+  search->entry = g_steal_pointer (&entry);
+  if (!search->detector || !g_str_has_suffix (search->detector, NXTOMO_DETECTOR))
+    {
+      g_free (search->detector);
+      search->detector = g_steal_pointer (&group);
+    }
+  return 0;
 }
 
 static gboolean
-open_file (Scan *scan, GArray **angles, GError **error)
+open_layout (Scan *scan, const char *wanted, GArray **angles, GError **error)
 {
-  g_autofree char *entry = NULL;
+  g_autoptr (GString) entries = g_string_new (NULL);
+  Search search = { wanted, NULL, entries };
 
+  H5Lvisit (scan->file, H5_INDEX_NAME, H5_ITER_INC, find_detector, &search);
+
+  g_autofree char *detector = search.detector, *entry = search.entry;
+
+  if (!detector && *wanted)
+    return gf_path_fail (scan->path, error, _ ("It has no NXtomo entry \"%s\""), wanted);
+  if (detector && strstr (entries->str, ", "))
+    return gf_path_fail (scan->path, error,
+                         _ ("It holds several scans: %s. Name one with projections"), entries->str);
+  return detector ? open_nxtomo (scan, detector, angles, error)
+                  : open_data_exchange (scan, angles, error);
+}
+
+static gboolean
+open_file (Scan *scan, const GfScanRequest *request, GArray **angles, GError **error)
+{
   H5Eset_auto2 (H5E_DEFAULT, NULL, NULL);
   scan->file = H5Fopen (scan->path, H5F_ACC_RDONLY, H5P_DEFAULT);
   if (scan->file < 0)
-    return fail (scan, error);
-  H5Lvisit (scan->file, H5_INDEX_NAME, H5_ITER_INC, find_entry, (void *) &entry);
-  return entry ? open_nxtomo (scan, entry, angles, error)
-               : open_data_exchange (scan, angles, error);
+    return gf_hdf5_fail (scan->path, error);
+  if (!open_layout (scan, request->patterns[GF_FRAME_PROJECTION], angles, error))
+    return FALSE;
+  for (int kind = 0; kind < GF_N_FRAME_KINDS; kind++)
+    {
+      const GArray *frames = scan->frames[kind];
+      const char *patterns = kind == GF_FRAME_PROJECTION ? "" : request->patterns[kind];
+
+      if (*patterns && !g_str_equal (patterns, GF_NO_FILES))
+        return gf_path_fail (
+            scan->path, error,
+            _ ("An HDF5 file has its own flats and darks, so it takes no patterns"));
+      if (*patterns || frames->len == 0)
+        continue;
+      if (!gf_dataset_check_sources (scan->datasets[kind], g_array_index (frames, Frame, 0).place,
+                                     g_array_index (frames, Frame, frames->len - 1).place, error))
+        return FALSE;
+      scan->data.stacks[kind] = make_stack (scan, scan->frames[kind]);
+    }
+  return TRUE;
 }
 
 static gboolean
@@ -341,26 +386,9 @@ gf_hdf5_scan_open (const GfScanRequest *request, GError **error)
     }
   G_LOCK (library);
 
-  const gboolean opened = open_file (scan, &angles, error);
+  const gboolean opened = open_file (scan, request, &angles, error);
 
   G_UNLOCK (library);
-  if (!opened)
-    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see automatic cleanup */
-    return NULL;
-  for (int kind = 0; kind < GF_N_FRAME_KINDS; kind++)
-    {
-      const char *patterns = request->patterns[kind];
-      const gboolean unwanted = kind != GF_FRAME_PROJECTION && g_str_equal (patterns, GF_NO_FILES);
-
-      if (*patterns && !unwanted)
-        {
-          gf_path_fail (scan->path, error,
-                        _ ("An HDF5 file has its own projections, flats and darks, so it takes no "
-                           "patterns"));
-          return NULL;
-        }
-      if (!unwanted)
-        data->stacks[kind] = make_stack (scan, scan->frames[kind]);
-    }
-  return give_angles (scan, request, angles, error) ? g_steal_pointer (&data) : NULL;
+  /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see automatic cleanup */
+  return opened && give_angles (scan, request, angles, error) ? g_steal_pointer (&data) : NULL;
 }
