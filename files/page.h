@@ -62,6 +62,9 @@ typedef struct
   guint64 directory;       /* where a TIFF has its tags */
   GfChange change;         /* since it was read */
 
+  gboolean is_from_camera; /* as its Exif shows */
+  gboolean was_inverted;   /* in reading, since the file has 0 for white */
+
   gboolean is_slice;       /* or channel, of a stack that shows one scene */
   gboolean is_color_plane; /* R, G or B of a picture whose three pages follow each other */
 

@@ -71,58 +71,47 @@ gf_publish_file (const char *path, const char *destination, const char *original
   return !failure || gf_cannot_write (destination, failure, error);
 }
 
-/* Where a replaced file waits until all the new ones are in place. */
-static char *
-aside_path (const char *folder, const char *name)
-{
-  return g_strconcat (folder, G_DIR_SEPARATOR_S, name, ".old", NULL);
-}
-
-static int
-move_one (const char *folder, const char *name, const char *to, gboolean overwrite)
-{
-  g_autofree char *from = g_build_filename (folder, name, NULL);
-  g_autofree char *aside = aside_path (folder, name);
-
-  if (g_file_test (to, G_FILE_TEST_IS_DIR))
-    return EISDIR;
-  if (overwrite && g_rename (to, aside) != 0 && errno != ENOENT)
-    return errno;
-
-  const int failure = gf_disk_rename_new (from, to);
-
-  if (failure)
-    g_rename (aside, to);
-  return failure;
-}
-
-static void
-take_back (const char *folder, const char *name, const char *destination)
-{
-  g_autofree char *to = g_build_filename (destination, name, NULL);
-  g_autofree char *aside = aside_path (folder, name);
-
-  if (g_rename (aside, to) != 0)
-    g_remove (to);
-}
-
+/* Moves files between folders, and takes those back if one fails. With `may_lack`, a file need not
+ * be there. */
 static gboolean
-move_all (const char *folder, const GPtrArray *names, const char *destination, gboolean overwrite,
+move_all (const char *from, const char *to, const GPtrArray *names, gboolean may_lack,
           GError **error)
 {
   for (guint i = 0; i < names->len; i++)
     {
-      g_autofree char *to = g_build_filename (destination, names->pdata[i], NULL);
-      const int failure = move_one (folder, names->pdata[i], to, overwrite);
+      g_autofree char *old = g_build_filename (from, names->pdata[i], NULL);
+      g_autofree char *new = g_build_filename (to, names->pdata[i], NULL);
+
+      if (may_lack && !g_file_test (old, G_FILE_TEST_EXISTS))
+        continue;
+
+      const int failure =
+          g_file_test (old, G_FILE_TEST_IS_DIR) ? EISDIR : gf_disk_rename_new (old, new);
 
       if (failure)
         {
-          while (i-- > 0)
-            take_back (folder, names->pdata[i], destination);
-          return gf_cannot_write (to, failure, error);
+          move_all (to, from, &(GPtrArray){ names->pdata, i }, TRUE, NULL);
+          return gf_cannot_write (may_lack ? old : new, failure, error);
         }
     }
   return TRUE;
+}
+
+/* All the old files leave before a new one comes, so that the two are never mixed. */
+static gboolean
+replace_all (const char *path, const GPtrArray *names, const char *destination, GError **error)
+{
+  g_autofree char *aside = g_build_filename (path, "replaced", NULL);
+
+  if (g_mkdir (aside, 0700) != 0)
+    return gf_cannot_write (destination, errno, error);
+  if (!move_all (destination, aside, names, TRUE, error))
+    return FALSE;
+  gf_disk_flush_folder (destination);
+  if (move_all (path, destination, names, FALSE, error))
+    return TRUE;
+  move_all (aside, destination, names, TRUE, NULL);
+  return FALSE;
 }
 
 gboolean
@@ -156,8 +145,9 @@ gf_publish_folder (const char *path, const GPtrArray *names, const char *destina
 
   /* Other runs may be adding their own files. */
   const int lock = gf_disk_lock_folder (destination);
-  const gboolean moved =
-      check (data, error) && move_all (path, names, destination, overwrite, error);
+  const gboolean moved = check (data, error)
+                         && (overwrite ? replace_all (path, names, destination, error)
+                                       : move_all (path, destination, names, FALSE, error));
 
   gf_disk_flush_folder (destination);
   if (lock >= 0)

@@ -19,9 +19,9 @@ typedef gboolean (*GfFolderCheck) (gpointer data, GError **error);
 
 /* Publishes the files `names` of the folder `path`, with permissions as above; `original` is a
  * file or a folder. A new destination appears in one step. An existing one must pass `check`, and
- * keeps its other files. It changes a file at a time: the replaced ones move into `path`, and after
- * a failure all moves are undone, as far as the disk still allows. A kill or a power cut in between
- * leaves old and new files mixed, with the replaced ones in `path` as NAME.old. */
+ * keeps its other files. It changes a file at a time, and after a failure all moves are undone, as
+ * far as the disk still allows. A kill or a power cut in between leaves some of the old files or
+ * some of the new, never both; the replaced ones are then in `path`/replaced. */
 gboolean gf_publish_folder (const char *path, const GPtrArray *names, const char *destination,
                             const char *original, gboolean overwrite, GfFolderCheck check,
                             gpointer data, GError **error);

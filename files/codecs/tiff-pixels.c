@@ -194,6 +194,7 @@ choose_channels (GfTiffPixels *pixels, int n_colors, GError **error)
       page->bits = 0;
       pixels->model = MODEL_PLAIN;
     }
+  page->was_inverted = pixels->model == MODEL_WHITE_IS_ZERO;
   return TRUE;
 }
 

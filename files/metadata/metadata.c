@@ -147,6 +147,9 @@ describe_by_exif (const GfMetadata *metadata, const GfMetadataBlock *block, GfPa
   if (gf_directory_find (tags, TIFFTAG_ORIENTATION))
     page->orientation = (int) MIN (gf_directory_get (tags, TIFFTAG_ORIENTATION, 0), 9);
   gf_tags_get_spacing (tags, &page->spacing);
+  page->is_from_camera = gf_directory_find (tags, TIFFTAG_MAKE)
+                         || gf_directory_find (tags, TIFFTAG_MODEL)
+                         || gf_directory_find (tags, TIFFTAG_EXIFIFD);
 }
 
 void

@@ -12,7 +12,7 @@ add_library(gf-scans OBJECT
   storage.c
   volume.c
   waygate.c)
-target_link_libraries(gf-scans PRIVATE PkgConfig::GIO)
+target_link_libraries(gf-scans PRIVATE PkgConfig::BABL PkgConfig::GIO)
 if(HDF5_FOUND)
   target_sources(gf-scans PRIVATE datasets.c hdf5.c)
   target_link_libraries(gf-scans PRIVATE PkgConfig::HDF5)

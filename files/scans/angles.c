@@ -52,14 +52,15 @@ number_at (const Table *table, guint index, int column)
 }
 
 static gboolean
-has_numbers (const Line *line)
+has_numbers (char **fields)
 {
-  for (char **field = line->fields; *field; field++)
+  for (char **field = fields; *field; field++)
     if (!isnan (gf_parse_number (*field)))
       return TRUE;
   return FALSE;
 }
 
+/* After two columns, either may go on with a remark. */
 static gboolean
 are_alike (const Line *a, const Line *b)
 {
@@ -68,7 +69,8 @@ are_alike (const Line *a, const Line *b)
   while (a->fields[i] && b->fields[i]
          && !isnan (gf_parse_number (a->fields[i])) == !isnan (gf_parse_number (b->fields[i])))
     i++;
-  return !a->fields[i] && !b->fields[i];
+  return i < 2 ? !a->fields[i] && !b->fields[i]
+               : !has_numbers (a->fields + i) && !has_numbers (b->fields + i);
 }
 
 static GStrv
@@ -102,10 +104,10 @@ split_table (GStrv lines, const char *separators)
         clear_line (&line);
     }
   for (guint i = 0; i < MIN (table.lines->len / 2, LONGEST_PREAMBLE); i++)
-    if (!has_numbers (line_at (&table, i)))
+    if (!has_numbers (line_at (&table, i)->fields))
       table.first = i;
   while (table.first < table.lines->len
-         && !(has_numbers (line_at (&table, table.first))
+         && !(has_numbers (line_at (&table, table.first)->fields)
               && are_alike (line_at (&table, table.first), line_at (&table, table.lines->len / 2))))
     table.first++;
   for (int i = table.first < table.lines->len ? line_at (&table, table.first)->number - 1 : 0;
@@ -184,9 +186,12 @@ find_titled_column (const Table *table)
     {
       g_auto (GStrv) titles =
           split_fields (table->header + strspn (table->header, "#% "), separators[i]);
+      const guint n_titles = g_strv_length (titles);
+      const gboolean fits =
+          n_titles == n_columns || (n_titles > n_columns && separators[i][0] != ' ');
       int found = -1, n_found = 0;
 
-      for (int column = 0; g_strv_length (titles) == n_columns && titles[column]; column++)
+      for (int column = 0; fits && column < (int) n_columns; column++)
         if (g_regex_match_simple (ANGLE_WORDS, titles[column], G_REGEX_CASELESS, 0)
             && varies (table, column))
           {
@@ -261,12 +266,16 @@ collect (const Table *table, const char *path, GError **error)
 GArray *
 gf_angles_read (const char *path, GError **error)
 {
+  /* Cells that are empty or hold several words become one field each. */
+  static const char *const edits[] = {
+    ", ", "; ", "(?<=[,;])(?=[,;].*\\w)", "_", "((?<=[,;\\t]) ?\"?\\pL|\\G(?!\\A))[^,;\\s]*\\K ",
+    "_",  NULL
+  };
   g_autofree char *text = gf_text_read (path, error);
 
   if (!text)
     return NULL;
-  for (char *comma = text; (comma = strstr (comma, ", "));)
-    *comma = ';';
+  gf_text_edit (&text, edits);
 
   g_auto (GStrv) lines = g_strsplit (text, "\n", -1);
   g_auto (Table) by_spaces = split_table (lines, SEPARATORS);

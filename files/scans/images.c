@@ -7,6 +7,7 @@
 
 #include "engine/core/parallel.h"
 #include "files/codecs/reader.h"
+#include "files/color.h"
 #include "files/disk.h"
 #include "files/scans/listing.h"
 #include "files/scans/paths.h"
@@ -103,6 +104,12 @@ read_frame (gpointer data, const GfRect *area, guint8 *pixels, gsize stride, GEr
       free_opened (opened);
       return gf_path_blame (frame->path, error);
     }
+  /* Counts are the stored numbers, whichever end is shown white. */
+  if (gf_reader_page (opened->reader, frame->page)->was_inverted
+      && source.format.sample != GF_SAMPLE_FLOAT)
+    for (int y = 0; y < area->height; y++)
+      for (gsize i = 0; i < area->width * gf_format_pixel_size (&source.format); i++)
+        pixels[y * stride + i] ^= 0xff;
   g_async_queue_push (frame->idle, opened);
   return TRUE;
 }
@@ -133,6 +140,11 @@ read_header (int index, G_GNUC_UNUSED int worker, gpointer data)
       const GfPage *page = gf_reader_page (reader, i);
 
       header->formats[i] = gf_page_format (page);
+      /* Plain grey holds a detector's counts. */
+      if ((page->channels >= 3 || page->profile || page->is_from_camera)
+          && (page->profile || header->formats[i].sample != GF_SAMPLE_FLOAT)
+          && !gf_page_format_with_curves (page, &header->formats[i], NULL, &header->error))
+        return FALSE;
       if (page->width != header->width || page->height != header->height)
         return gf_path_fail (header->path, &header->error,
                              _ ("Page %d is %d × %d pixels, and the first %d × %d"), i + 1,

@@ -10,7 +10,7 @@ convert (G_GNUC_UNUSED GfScanner *scanner, double *values, G_GNUC_UNUSED int hei
   const double offset = values[GF_KEY_SOURCE_OFFSET];
 
   values[GF_KEY_SOURCE_OFFSET] = isnan (offset) ? 0.0 : offset / values[GF_KEY_PIXEL_SIZE];
-  values[GF_KEY_START] *= -1.0;
+  values[GF_KEY_START_ANGLE] = fmod (-values[GF_KEY_START_ANGLE], 360.0);
   values[GF_KEY_STEP] *= -1.0;
 }
 
@@ -23,7 +23,7 @@ const GfScannerFormat gf_nikon_format = {
             [GF_KEY_WHITE_LEVEL] = "XTekCT/WhiteLevel",
             [GF_KEY_COUNT] = "XTekCT/Projections",
             [GF_KEY_STEP] = "XTekCT/AngularStep",
-            [GF_KEY_START] = "XTekCT/InitialAngle",
+            [GF_KEY_START_ANGLE] = "XTekCT/InitialAngle",
             [GF_KEY_WIDTH] = "XTekCT/DetectorPixelsX",
             [GF_KEY_HEIGHT] = "XTekCT/DetectorPixelsY",
             [GF_KEY_PIXEL_HEIGHT] = "XTekCT/DetectorPixelSizeY",

@@ -51,9 +51,24 @@ gf_name_list_add (GString *list, const char *name)
   g_string_append_printf (list, "%s%s", list->len > 0 ? ", " : "", shown);
 }
 
+void
+gf_text_edit (char **text, const char *const *edits)
+{
+  for (; *edits; edits += 2)
+    {
+      g_autoptr (GRegex) regex = g_regex_new (edits[0], G_REGEX_MULTILINE, 0, NULL);
+      g_autofree char *before = *text;
+      char *after = g_regex_replace (regex, before, -1, 0, edits[1], 0, NULL);
+
+      *text = after ? after : g_steal_pointer (&before);
+    }
+}
+
 char *
 gf_text_read (const char *path, GError **error)
 {
+  static const char *const edits[] = { "\ufeff", "",      "\u00a0", " ", "\u2212",
+                                       "-",      "\r\n?", "\n",     NULL };
   g_autofree char *bytes = NULL;
   GStatBuf status;
   gsize size;
@@ -69,20 +84,13 @@ gf_text_read (const char *path, GError **error)
       const char *encoding = wide                                           ? "UTF-16"
                              : g_utf8_validate (bytes, (gssize) size, NULL) ? "UTF-8"
                                                                             : "ISO-8859-1";
-      g_autofree char *text =
-          g_convert (bytes, (gssize) size, "UTF-8", encoding, NULL, NULL, error);
+      char *text = g_convert (bytes, (gssize) size, "UTF-8", encoding, NULL, NULL, error);
 
       if (text)
-        {
-          GString *plain = g_string_new (text);
-
-          g_string_replace (plain, "\ufeff", "", 0);
-          g_string_replace (plain, "\u00a0", " ", 0);
-          g_string_replace (plain, "\u2212", "-", 0);
-          g_string_replace (plain, "\r\n", "\n", 0);
-          return g_strdelimit (g_string_free (plain, FALSE), "\r", '\n');
-        }
-      gf_path_blame (path, error);
+        gf_text_edit (&text, edits);
+      else
+        gf_path_blame (path, error);
+      return text;
     }
   return NULL;
 }

@@ -21,5 +21,9 @@ void gf_name_list_add (GString *list, const char *name);
 /* In UTF-8, with \n for every line's end. */
 char *gf_text_read (const char *path, GError **error);
 
+/* Replaces the text by one with these edits: pairs of a regular expression, which works by lines,
+ * and its replacement. NULL ends them. */
+void gf_text_edit (char **text, const char *const *edits);
+
 /* With a decimal point or comma, and maybe marked as degrees. NaN if the text is no number. */
 double gf_parse_number (const char *text);

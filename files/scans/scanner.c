@@ -9,8 +9,6 @@
 #include "files/scans/paths.h"
 #include "files/scans/series.h"
 
-#define BY_LINES (G_REGEX_CASELESS | G_REGEX_MULTILINE)
-
 /* Pixels count as square if their sides differ by less than this fraction. */
 #define SQUARE 0.01
 
@@ -39,23 +37,20 @@ gf_scanner_free (GfScanner *scanner)
 static GKeyFile *
 parse (const char *text)
 {
-  static const char *const edits[][2] = {
-    { "^\\h+|\\h+$", "" },
-    { "^([^=\\n]+)=.*\\z", "\\1=?" }, /* a line without its end may be cut off */
-    { "^(?!\\[[\\w ]+\\]$|\\w[^][=\\n]*=).*$", "" },
-    { "^[^=\\n]+", "\\L\\0" },
+  /* clang-format off */
+  static const char *const edits[] = {
+    "^\\h+|\\h+$", "",
+    "^([^=\\n]+)=.*\\z", "\\1=?", /* a line without its end may be cut off */
+    "^(?!\\[[\\w ]+\\]$|\\w[^][=\\n]*=).+$", "",
+    "^[^=\\n]+", "\\L\\0",
+    NULL
   };
+  /* clang-format on */
   g_autofree char *plain = g_strconcat ("[none]\n", text, NULL);
   GKeyFile *keys = g_key_file_new ();
 
-  for (gsize i = 0; i < G_N_ELEMENTS (edits); i++)
-    {
-      g_autoptr (GRegex) regex = g_regex_new (edits[i][0], BY_LINES, 0, NULL);
-      g_autofree char *before = plain;
-
-      plain = g_regex_replace (regex, before, -1, 0, edits[i][1], 0, NULL);
-    }
-  g_key_file_load_from_data (keys, plain ? plain : "", -1, G_KEY_FILE_NONE, NULL);
+  gf_text_edit (&plain, edits);
+  g_key_file_load_from_data (keys, plain, -1, G_KEY_FILE_NONE, NULL);
   return keys;
 }
 
@@ -83,7 +78,7 @@ get_number (const GfScanner *scanner, GfScannerKey key)
 {
   g_autofree char *text = get_text (scanner, scanner->format->keys[key]);
   const double value = text ? gf_parse_number (text) : NAN;
-  const gboolean has_sign = key == GF_KEY_SOURCE_OFFSET || key == GF_KEY_START;
+  const gboolean has_sign = key == GF_KEY_SOURCE_OFFSET || key == GF_KEY_START_ANGLE;
 
   return !text || value > 0.0 || (has_sign && value <= 0.0) || (key == GF_KEY_STEP && value < 0.0)
              ? value
@@ -147,7 +142,9 @@ read_settings (const GfNamedFile *file, const GPtrArray *images, GError **error)
   const char *signature = format && *file->name ? format->signature : NULL;
   g_autofree char *text = format ? gf_text_read (file->path, signature ? NULL : error) : NULL;
 
-  if (!text || (signature && !g_regex_match_simple (signature, text, BY_LINES, 0)))
+  if (!text
+      || (signature
+          && !g_regex_match_simple (signature, text, G_REGEX_CASELESS | G_REGEX_MULTILINE, 0)))
     return NULL;
 
   g_autoptr (GfScanner) scanner = g_new (GfScanner, 1);
@@ -232,7 +229,6 @@ give_angles (const GfScanner *scanner, const double *values, const GfScanRequest
              GfScanData *scan, GError **error)
 {
   int *count = &scan->stacks[GF_FRAME_PROJECTION].n_pages;
-  const double start = scanner->format->keys[GF_KEY_START] ? values[GF_KEY_START] : 0.0;
   const double excess = *count - values[GF_KEY_COUNT];
 
   if (excess != 1.0 && excess != 0.0 && excess != -scanner->n_uncounted)
@@ -244,12 +240,12 @@ give_angles (const GfScanner *scanner, const double *values, const GfScanRequest
     }
   if (!request->has_own_angles)
     return TRUE;
-  if (!isfinite (start + values[GF_KEY_STEP]))
-    return refuse_key (scanner, isfinite (start) ? GF_KEY_STEP : GF_KEY_START, error);
+  if (!isfinite (values[GF_KEY_STEP]))
+    return refuse_key (scanner, GF_KEY_STEP, error);
   scan->angles = g_new (double, *count);
   scan->angles_origin = g_filename_display_name (scanner->path);
   for (int i = 0; i < *count; i++)
-    scan->angles[i] = start + i * values[GF_KEY_STEP] + 0.0; /* which is never -0 */
+    scan->angles[i] = i * values[GF_KEY_STEP] + 0.0; /* which is never -0 */
   return TRUE;
 }
 
@@ -258,7 +254,7 @@ gf_scanner_describe (GfScanner *scanner, const GfScanRequest *request, GfScanDat
                      GError **error)
 {
   static const char *const arguments[] = { "source-distance", "detector-distance", "pixel-size",
-                                           "source-offset", "white-level" };
+                                           "source-offset",   "white-level",       "start-angle" };
   const GfSource *page = scan->stacks[GF_FRAME_PROJECTION].pages;
   GfStatedValue *stated = scan->stated;
   double values[GF_N_KEYS];
@@ -278,6 +274,8 @@ gf_scanner_describe (GfScanner *scanner, const GfScanRequest *request, GfScanDat
   if (isfinite (values[GF_KEY_SOURCE_DISTANCE])
       && values[GF_KEY_DETECTOR_DISTANCE] < values[GF_KEY_SOURCE_DISTANCE])
     values[GF_KEY_DETECTOR_DISTANCE] = NAN;
+  if (scan->angles || !request->has_own_angles)
+    values[GF_KEY_START_ANGLE] = 0.0;
   scan->stated_in = scanner->path;
   for (gsize key = 0; key < G_N_ELEMENTS (arguments); key++)
     if (scanner->format->keys[key] && values[key] != 0.0)

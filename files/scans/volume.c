@@ -222,13 +222,31 @@ check_space (const Volume *volume, GError **error)
                        left);
 }
 
+/* Those that are missing, and no more open than the scan's folder. */
+static void
+make_folders (const char *folder, const char *model)
+{
+  g_autofree char *parent = g_path_get_dirname (folder);
+
+  if (g_file_test (folder, G_FILE_TEST_EXISTS) || g_str_equal (parent, folder))
+    return;
+  make_folders (parent, model);
+  if (g_mkdir (folder, 0777) == 0)
+    gf_disk_limit_access (folder, model);
+}
+
 static gboolean
 make_workspace (Volume *volume, GError **error)
 {
   g_autofree char *whole = g_canonicalize_filename (volume->path, NULL);
   g_autofree char *parent =
       g_file_test (whole, G_FILE_TEST_IS_DIR) ? g_strdup (whole) : g_path_get_dirname (whole);
+  const char *original = volume->plan.original;
+  g_autofree char *model = g_file_test (original, G_FILE_TEST_IS_DIR)
+                               ? g_strdup (original)
+                               : g_path_get_dirname (original);
 
+  make_folders (parent, model);
   if (!(volume->workspace = gf_workspace_new (parent, error)))
     return FALSE;
   volume->unfinished = gf_workspace_file (volume->workspace, "unfinished");

@@ -51,7 +51,9 @@ gf_dialog_run (GfSettings *settings, const GfPreviewInput *preview_input, gpoint
 
   const gboolean accepted = gimp_procedure_dialog_run (GIMP_PROCEDURE_DIALOG (dialog));
 
-  gf_editor_finish (editor, GTK_DIALOG (dialog));
+  const guint64 named = gf_editor_finish (editor, GTK_DIALOG (dialog)).named;
+
   *settings = gf_settings_from_object (filter, config);
+  settings->named = named;
   return accepted;
 }

@@ -13,8 +13,10 @@ ctest_options=(--output-on-failure --no-tests=error --parallel "$(nproc)")
 # Debian's packages, apart from GIMP and its headers.
 build_packages=(gcc g++ cmake ninja-build pkgconf gettext)
 build_packages+=(lib{cfitsio,fftw3,hdf5,jpeg,lcms2,png,stb,tiff}-dev)
-test_packages=(gegl libavif-bin libimage-exiftool-perl libtiff-tools parallel procps time)
-test_packages+=(python3-{h5py,numpy,pil,pytest,skimage,tifffile})
+# For compressed HDF5 scans. Of these only bitshuffle has its filter, and it has LZF too.
+hdf5_filters=(bitshuffle hdf5-filter-plugin hdf5-filter-plugin-blosc-serial)
+test_packages=(gegl libavif-bin libimage-exiftool-perl libtiff-tools parallel procps strace time)
+test_packages+=(hdf5-plugin-lzf python3-{h5py,numpy,pil,pytest,skimage,tifffile})
 test_packages+=(adwaita-icon-theme fonts-dejavu-core locales openbox xauth xdotool xvfb)
 
 # Installs GIMP, the build tools and any packages named. Sets gimp_major and build_dir.

@@ -9,7 +9,7 @@ import pytest
 import tifffile
 from PIL import Image
 
-from support.phantom import BLACK, WHITE
+from support.phantom import BLACK, WHITE, Scan
 
 CENTER = ["--center-offset", 0]
 
@@ -85,6 +85,94 @@ def test_two_series_are_asked_about(reconstruct, small, scan):
     reconstruct.refuses(scan, saying=["proj_0000.tif", "proj_again_0.tif"])
 
 
+@pytest.mark.parametrize("name", ["run{}/p{{:03}}.tif", "scan{}_{{:03}}.tif", "take {}/{{}}.tif"])
+def test_two_runs_are_listed(reconstruct, small, tmp_path, name):
+    for run, count in [(1, 120), (2, 20)]:
+        path = tmp_path / "scan" / name.format(run)
+        small.write(path.parent, small.counts()[:count], path.name)
+    reconstruct.refuses("scan", saying=[name.format(run).format(0) for run in (1, 2)])
+
+
+@pytest.mark.parametrize(
+    ("own", "other", "flat"),
+    [
+        ("oak.tif", "elm.tif", "elm_flat.tif"),
+        ("scan_1.tif", "scan_2.tif", "flat_2.tif"),
+        ("oak.tif", "elm/views.tif", "elm/flat.tif"),
+    ],
+)
+def test_a_neighbours_flats_are_asked_about(reconstruct, small, tmp_path, own, other, flat):
+    (tmp_path / "elm").mkdir()
+    for name, frames in [(own, small.counts()), (other, small.counts()), (flat, level(small, 9))]:
+        tifffile.imwrite(tmp_path / name, frames)
+    reconstruct.refuses(own, saying=[flat, other, "flats"])
+    reconstruct.refuses(".", saying=[own, other])
+    (tmp_path / flat).rename(tmp_path / "flat.tif")
+    tifffile.imwrite(tmp_path / "flat.tif", level(small, WHITE))
+    assert "flats: 2" in reconstruct.run(own).stdout
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "named"),
+    [([BLACK, WHITE, WHITE], [], "s0001"), ([WHITE], [], "s0001"), ([], [BLACK] * 3, "s0120")],
+)
+def test_flats_and_darks_in_the_series(reconstruct, small, tmp_path, before, after, named):
+    ends = [[level(small, value)[0] for value in end] for end in (before, after)]
+    frames = np.random.default_rng(1).poisson([*ends[0], *small.counts(), *ends[1]])
+    (tmp_path / "scan").mkdir()
+    for index, frame in enumerate(np.uint16(frames)):
+        tifffile.imwrite(tmp_path / "scan" / f"s{index:04}.tif", frame)
+    reconstruct.refuses("scan", "--angle-range", 180, *CENTER, saying=["s0", "Flats or darks"])
+    assert before[:1] == [BLACK] or named in reconstruct.result.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "is_sorted"),
+    [
+        ("t_{a:.3f}_{i:03}.tif", False),
+        ("t_{a:.3f}_{i:03}.tif", True),
+        ("t_{i}_{a:.0f}.tif", False),
+        ("t_{a:.0f}_{i}.tif", False),
+    ],
+)
+def test_angles_in_names(reconstruct, tmp_path, name, is_sorted):
+    scan = Scan(np.arange(180.0) * 67 % 180, width=64, radius=29)
+    folder = scan.write(tmp_path / "scan")
+    for index, angle in enumerate(scan.angles):
+        (folder / f"proj_{index:04}.tif").rename(folder / name.format(a=angle, i=index))
+    np.savetxt(folder / "angles.txt", np.sort(scan.angles) if is_sorted else scan.angles)
+    assert scan.density_error(reconstruct(folder, *CENTER)) < 0.01
+
+
+@pytest.mark.parametrize(("mode", "name"), [("RGB", "JPG"), ("RGB", "png"), ("L", "jpeg")])
+def test_photographs(reconstruct, small, tmp_path, mode, name):
+    light = 0.8 * np.exp(-small.sums())
+    exif = Image.Exif()
+    exif[0x010F] = "A camera's maker"
+    (tmp_path / "scan").mkdir()
+    for index, view in enumerate(np.uint8(np.round(255 * (1.055 * light ** (1 / 2.4) - 0.055)))):
+        options = {"exif": exif.tobytes()} if mode == "L" else {}
+        path = tmp_path / "scan" / f"IMG_{index:04}.{name}"
+        Image.fromarray(view).convert(mode).save(path, quality=100, **options)
+    assert small.density_error(reconstruct("scan")) < 0.03
+    assert small.density_error(reconstruct("scan", "--white-level", 231)) < 0.03
+
+
+def test_jpeg_previews_are_passed_over(reconstruct, small, scan, expected):
+    for index in range(120):
+        Image.new("L", (small.width, small.height)).save(scan / f"proj_{index:04}.jpg")
+    Image.new("L", (8, 8)).save(scan / "on white.jpg")
+    assert np.array_equal(reconstruct(scan, *CENTER), expected)
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.uint16])
+def test_counts_are_the_stored_numbers(reconstruct, small, tmp_path, dtype):
+    counts = np.round(250 * np.exp(-small.sums())).astype(dtype)
+    for name in ["minisblack", "miniswhite"]:
+        tifffile.imwrite(tmp_path / f"{name}.tif", counts, photometric=name)
+    assert np.array_equal(reconstruct("miniswhite.tif"), reconstruct("minisblack.tif"))
+
+
 def test_one_tiff(reconstruct, small, scan, expected):
     tifffile.imwrite(scan / "stack.tif", small.counts(), compression="zlib")
     assert np.array_equal(reconstruct(scan / "stack.tif", *CENTER), expected)
@@ -124,10 +212,12 @@ def test_hdf5(reconstruct, small, expected, tmp_path, layout):
     reconstruct.refuses(path, saying=["scan.data", "truncated"])
 
 
-def test_missing_compression_filter_is_named(reconstruct, small, tmp_path):
+def test_compression_filter_is_used_or_named(reconstruct, small, tmp_path):
     with h5py.File(tmp_path / "scan.h5", "w") as file:
         file.create_dataset("exchange/data", data=small.counts(), compression="lzf")
-    reconstruct.refuses("scan.h5", saying=["scan.h5", "lzf"], HDF5_PLUGIN_PATH=str(tmp_path))
+    saying = ["scan.h5", "lzf", "bitshuffle"]
+    reconstruct.refuses("scan.h5", saying=saying, HDF5_PLUGIN_PATH=str(tmp_path))
+    assert "120 of 64" in reconstruct.run("scan.h5").stdout
 
 
 def test_other_hdf5(reconstruct, tmp_path):
@@ -151,6 +241,14 @@ ANGLE_FILES = {
     "preamble": lambda angles: (
         "Views\tFrames\tms\n120\t1\t500\nView\tAngle(deg)\tTime (s)\n"
         + "".join(f"{i + 1}\t{it}\t{i * 0.51:.2f}\n" for i, it in enumerate(angles))
+    ),
+    "notes": lambda angles: (
+        "index,angle,note\n0,0,beam dump\n1,1.5,\n"
+        + "".join(f"{i},{it},ok\n" for i, it in enumerate(angles) if i > 1)
+    ),
+    "sparse-notes": lambda angles: (
+        'n;note;angle;more\n0;"after 2 refills";0;x y\n'
+        + "".join(f"{i};;{it}\n" for i, it in enumerate(angles) if i > 0)
     ),
     "one-line": lambda angles: ",".join(map(str, angles)),
 }

@@ -119,6 +119,36 @@ def test_a_failed_overwrite_puts_the_old_slices_back(reconstruct, scan, tmp_path
     assert first.read_bytes() == old
 
 
+def test_two_volumes_never_share_a_folder(reconstruct, scan, tmp_path):
+    """Not after binning, which makes fewer slices, nor after a kill at any renaming."""
+    reconstruct.run(scan, out="slices")
+    reconstruct.refuses(scan, "--overwrite", "--binning", 2, out="slices", saying=["another volume"])
+    if not shutil.which("strace"):
+        pytest.skip("strace is not installed")
+    old = {path: path.read_bytes() for path in (tmp_path / "slices").iterdir()}
+    for count in range(2, 8):
+        kill = ["strace", "-fo", os.devnull, "-e", f"inject=renameat2:signal=KILL:when={count}"]
+        options = ["--overwrite", "--filter", "hann"]
+        reconstruct.run(scan, *options, out="slices", prefix=kill, status=-signal.SIGKILL)
+        assert len({path.read_bytes() == old[path] for path in old if path.exists()}) < 2
+        for path, contents in old.items():
+            path.write_bytes(contents)
+
+
+@pytest.mark.parametrize("out", ["volume.tif", "slices"])
+def test_of_two_runs_to_one_output_one_fails(reconstruct, scan, out):
+    slow = ["--method", "iterative", "--iterations", "100", "--backend", "cpu"]
+    first = reconstruct.command.start("reconstruct", *slow, "-o", out, "scan")
+    next(line for line in first.stdout if line.startswith("Volume"))
+    first.send_signal(signal.SIGSTOP)
+    try:
+        reconstruct.run(scan, out=out)
+    finally:
+        first.send_signal(signal.SIGCONT)
+    first.communicate()
+    assert first.returncode == 1
+
+
 @pytest.mark.parametrize(("folder", "files"), [(0o700, 0o600), (0o755, 0o600), (0o700, 0o644)])
 def test_a_volume_is_as_private_as_its_scan(reconstruct, scan, tmp_path, folder, files):
     for path in scan.iterdir():
@@ -126,7 +156,9 @@ def test_a_volume_is_as_private_as_its_scan(reconstruct, scan, tmp_path, folder,
     scan.chmod(folder)
     reconstruct.run(scan)
     reconstruct.run(scan, out="slices")
-    assert (tmp_path / "slices").stat().st_mode & 0o077 & ~folder == 0
+    reconstruct.run(scan, out="new/newer/volume.tif")
+    for name in ["slices", "new", "new/newer"]:
+        assert (tmp_path / name).stat().st_mode & 0o077 & ~folder == 0
     for path in [tmp_path / "volume.tif", *(tmp_path / "slices").iterdir()]:
         assert path.stat().st_mode & 0o777 == 0o600
 

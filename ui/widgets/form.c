@@ -16,7 +16,7 @@ struct _GfForm
 {
   GObject parent_instance;
 
-  GfSettings settings;
+  GfSettings settings, stand_ins;
   Field *fields; /* in the order of the filter's arguments */
   GtkSizeGroup *labels;
   gboolean showing; /* the program is setting the controls, not the user */
@@ -77,6 +77,22 @@ show_value (const GfParam *param, GObject *control, double value)
     gtk_adjustment_set_value (GTK_ADJUSTMENT (control), value);
 }
 
+static guint64
+bit_of (const GfForm *form, const GfParam *param)
+{
+  return (guint64) 1 << (param - form->settings.filter->params);
+}
+
+static double
+value_to_show (const GfForm *form, const GfParam *param)
+{
+  const double value = gf_settings_get (&form->settings, param), scale = pow (10.0, param->digits);
+
+  return value == 0.0 && form->stand_ins.named & ~form->settings.named & bit_of (form, param)
+             ? round (gf_settings_get (&form->stand_ins, param) * scale) / scale
+             : value;
+}
+
 static void
 propose (GfForm *form, GfSettings settings, const GfParam *edited)
 {
@@ -89,7 +105,7 @@ propose (GfForm *form, GfSettings settings, const GfParam *edited)
       const GfParam *param = &settings.filter->params[i];
 
       if (!edited || param->offset != edited->offset)
-        show_value (param, form->fields[i].control, gf_settings_get (&settings, param));
+        show_value (param, form->fields[i].control, value_to_show (form, param));
       /* Saved settings may name a drawable that is gone. */
       if (param->type == GF_PARAM_MAP)
         gf_settings_set (&form->settings, param, read_control (param, form->fields[i].control));
@@ -113,8 +129,9 @@ control_changed (GObject *control, GfForm *form)
   const GfParam *param = &settings.filter->params[index];
   const double value = read_control (param, control);
 
-  if (value == gf_settings_get (&settings, param))
+  if (value == value_to_show (form, param))
     return;
+  settings.named |= form->stand_ins.named & bit_of (form, param);
   gf_settings_set (&settings, param, value);
   propose (form, settings, param);
 }
@@ -220,6 +237,20 @@ void
 gf_form_set_settings (GfForm *form, const GfSettings *settings)
 {
   propose (form, *settings, NULL);
+}
+
+void
+gf_form_set_stand_ins (GfForm *form, const GfSettings *stand_ins)
+{
+  const guint64 changed = form->stand_ins.named | stand_ins->named;
+  const GfParam *params = form->settings.filter->params;
+
+  form->stand_ins = *stand_ins;
+  form->showing = TRUE;
+  for (int i = 0; i < form->settings.filter->n_params; i++)
+    if (changed >> i & 1)
+      show_value (&params[i], form->fields[i].control, value_to_show (form, &params[i]));
+  form->showing = FALSE;
 }
 
 GtkWidget *

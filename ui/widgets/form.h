@@ -20,6 +20,10 @@ GfForm *gf_form_new (const GfSettings *settings);
 const GfSettings *gf_form_get_settings (GfForm *form);
 void gf_form_set_settings (GfForm *form, const GfSettings *settings);
 
+/* Shows its named values in place of arguments that are 0 and not named. They stay out of the
+ * form's settings, so none is saved; the user's edit names the argument. */
+void gf_form_set_stand_ins (GfForm *form, const GfSettings *stand_ins);
+
 /* The row of the argument with this name, for the caller to pack. */
 GtkWidget *gf_form_get_row (GfForm *form, const char *name);
 

@@ -19,6 +19,7 @@ target_sources(gf-engine PRIVATE
   detector/rings.c
   detector/sinogram.c
   detector/spots.c
+  detector/strays.c
   detector/transmission.c
   geometry/arcs.c
   geometry/geometry.c
@@ -49,6 +50,7 @@ set_source_files_properties(
   detector/projections.c
   detector/sinogram.c
   detector/spots.c
+  detector/strays.c
   detector/transmission.c
   geometry/geometry.c
   solve/views.c

@@ -15,6 +15,9 @@ gf_describe_scan (const GfScanData *scan, GfNotes *notes)
                    "passed over: %d"),
                 projections.n_pages, projections.area.width, projections.area.height,
                 stacks[GF_FRAME_FLAT].n_pages, stacks[GF_FRAME_DARK].n_pages, scan->n_passed_over);
+  if (stacks[GF_FRAME_PROJECTION].n_pages > 0 && stacks->pages->format.to_light[GF_LIGHT_LINEAR])
+    gf_notes_add (notes, GF_NOTE_DETAIL, "%s",
+                  _ ("They are photographs, so their tone curve is undone unless input is sum"));
   if (!scan->look_alike)
     return;
 

@@ -13,6 +13,7 @@ typedef struct
 {
   GfPanel *panel;
   GtkWidget *summary, *doubts;
+  GfText stated_for; /* the scan whose values the form last took, or else the one it began with */
 } ScanPanel;
 
 /* Beside the scan, and named after it. */
@@ -65,6 +66,26 @@ show_measured (GfForm *form, const GfScanReport *report)
     gf_form_set_settings (form, &settings);
 }
 
+/* What another scan states replaces what was typed for the one before. */
+static void
+show_stated (ScanPanel *self, const GfSettings *stated)
+{
+  GfSettings settings = *gf_form_get_settings (self->panel->form);
+  const GfText scan = gf_reconstruct_settings (&settings)->scan;
+
+  if (stated->named && gf_reconstruct_settings (stated)->scan == scan && self->stated_for != scan)
+    {
+      self->stated_for = scan;
+      settings.named = 0;
+      for (int i = 0; i < settings.filter->n_params; i++)
+        if (stated->named >> i & 1)
+          gf_settings_set (&settings, &settings.filter->params[i], 0.0);
+      gf_form_set_settings (self->panel->form, &settings);
+    }
+  else
+    gf_form_set_stand_ins (self->panel->form, stated);
+}
+
 /* With as many lines as there will be, so that the pictures keep their size. */
 static void
 show_summary (GtkWidget *label, const char *summary)
@@ -84,6 +105,7 @@ preview_changed (GfPreview *preview, ScanPanel *self)
 {
   const GfPreviewState *state = gf_preview_get_state (preview);
   const GfScanReport *report = gf_scan_report (state->report);
+  const GfSettings stated = report->stated;
 
   show_summary (self->summary, report->summary[0]
                                    ? report->summary
@@ -93,6 +115,7 @@ preview_changed (GfPreview *preview, ScanPanel *self)
   gtk_widget_set_visible (gtk_widget_get_parent (self->doubts), report->doubts[0] != '\0');
   if (report->is_aligned && !state->busy && !state->refused)
     show_measured (self->panel->form, report);
+  show_stated (self, &stated);
 }
 
 static void
@@ -107,6 +130,7 @@ fill_panel (GfPanel *panel)
   gf_scan_panes_add (panel);
 
   self->panel = panel;
+  self->stated_for = gf_reconstruct_settings (gf_form_get_settings (panel->form))->scan;
   self->summary = gf_panel_add_notice (panel, GIMP_ICON_DIALOG_INFORMATION);
   self->doubts = gf_panel_add_notice (panel, GIMP_ICON_DIALOG_WARNING);
   gtk_widget_show_all (gtk_widget_get_parent (self->doubts));

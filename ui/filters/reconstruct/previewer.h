@@ -27,6 +27,8 @@ typedef enum
 /* The preview's report. It is filled from the top as the work gets on, and 0 until then. */
 typedef struct
 {
+  GfSettings stated; /* the scan, with the arguments that it states named, as they are used */
+
   int n_views, width, height; /* upright and unbinned */
   int view, slice;            /* those shown */
 

@@ -92,7 +92,16 @@ open_scan (Work *work, GError **error)
   if (!was_open)
     setup->scan =
         gf_row_cache_new (setup->scan, MIN (gf_memory_available () / 4, MOST_CACHED_BYTES));
-  return gf_stated_merge (setup->scan, &work->settings, &work->notes, error);
+
+  const gboolean merged = gf_stated_merge (setup->scan, &work->settings, &work->notes, error);
+  GfSettings *stated = &work->report.stated;
+
+  *stated = work->settings;
+  stated->named = 0;
+  for (const GfStatedValue *value = setup->scan->stated; value->argument; value++)
+    stated->named |=
+        (guint64) 1 << (gf_param_find (stated->filter, value->argument) - stated->filter->params);
+  return merged;
 }
 
 static gboolean
@@ -191,13 +200,13 @@ choose_variants (Work *work)
 static void
 fit_range (GfGeometrySettings *settings, const GfScanData *scan)
 {
-  const double range =
-      scan->angles[scan->stacks[GF_FRAME_PROJECTION].n_pages - 1] - scan->angles[0];
+  const int count = scan->stacks[GF_FRAME_PROJECTION].n_pages;
+  const double range = (scan->angles[count - 1] - scan->angles[0]) * count / (count - 1);
 
-  if (fabs (range) >= 1.0 && fabs (range) <= 360.0)
+  if (fabs (range) >= 1.0 && fabs (range) <= 3600.0)
     {
       settings->angle_range = round (range * 100.0) / 100.0;
-      settings->include_end = TRUE;
+      settings->include_end = FALSE;
     }
 }
 

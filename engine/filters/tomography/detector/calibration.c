@@ -297,12 +297,28 @@ has_dark_surround (const GfImage *counts)
   return 1.5 * (sums[0] + sums[3]) < sums[1] + sums[2];
 }
 
+/* The user's levels are stored numbers, which a tone curve makes differ from light. */
+static float
+convert_level (const GfDetector *detector, double level, gboolean to_light)
+{
+  const GfFormat *format = &detector->scan->stacks[GF_FRAME_PROJECTION].pages->format;
+  const GfCurve *curve = format->to_light[GF_LIGHT_LINEAR];
+  const float scale = (float) gf_format_full_scale (format);
+
+  return curve && level != 0.0
+             ? scale
+                   * gf_curve_lookup (to_light ? curve->tables->decode : curve->tables->encode,
+                                      (float) level / scale)
+             : (float) level;
+}
+
 static gboolean
 calibrate (GfDetector *detector, GfTask *task, double share, GError **error)
 {
   const GfDetectorSettings *settings = &detector->settings;
   const gboolean has_flats = detector->scan->stacks[GF_FRAME_FLAT].n_pages > 0;
-  double white = settings->white_level;
+  const float black = convert_level (detector, settings->black_level, TRUE);
+  float white = convert_level (detector, settings->white_level, TRUE);
 
   gf_task_step (task, 0.1 * share);
   if (!has_flats && white == 0.0)
@@ -313,13 +329,13 @@ calibrate (GfDetector *detector, GfTask *task, double share, GError **error)
 
       if (!counts)
         return FALSE;
-      white = detector->estimated_white = gf_estimate_white (counts);
+      white = (float) gf_estimate_white (counts);
+      detector->estimated_white = convert_level (detector, white, FALSE);
       detector->has_dark_surround = has_dark_surround (counts);
     }
   gf_task_step (task, 0.4 * share);
-  if (!combine_frames (detector, GF_FRAME_DARK, (float) settings->black_level, detector->dark, task,
-                       error)
-      || !combine_frames (detector, GF_FRAME_FLAT, (float) white, detector->gain, task, error)
+  if (!combine_frames (detector, GF_FRAME_DARK, black, detector->dark, task, error)
+      || !combine_frames (detector, GF_FRAME_FLAT, white, detector->gain, task, error)
       || !set_gains (detector, task, error))
     return FALSE;
   gf_task_step (task, 0.5 * share);
@@ -328,7 +344,8 @@ calibrate (GfDetector *detector, GfTask *task, double share, GError **error)
   g_autoptr (GfImage) light = read_middle_rows (detector, gf_detector_transmissions (detector),
                                                 detector->n_views, noise, task, error);
 
-  if (!light || !check_views_are_lit (detector, light, error))
+  if (!light || !check_views_are_lit (detector, light, error)
+      || !gf_strays_check (detector->scan, light, error))
     /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see automatic cleanup */
     return FALSE;
   if (settings->repair == GF_REPAIR_NONE)

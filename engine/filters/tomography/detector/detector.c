@@ -83,8 +83,11 @@ take_logarithm (gconstpointer data, const GfStageRow *row)
 GfProjections
 gf_detector_counts (const GfDetector *detector, GfFrameKind kind)
 {
-  return gf_projections_new (&detector->scan->stacks[kind],
-                             detector->settings.axis == GF_ROTATION_HORIZONTAL);
+  GfProjections counts = gf_projections_new (&detector->scan->stacks[kind],
+                                             detector->settings.axis == GF_ROTATION_HORIZONTAL);
+
+  counts.decodes_tone = detector->settings.input == GF_INPUT_TRANSMISSION;
+  return counts;
 }
 
 GfProjections

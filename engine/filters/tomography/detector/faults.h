@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Faults of the beam and the detector, in drift.c, dropouts.c and spots.c. */
+/* Faults of the beam and the detector, in drift.c, dropouts.c, spots.c and strays.c. */
 
 #pragma once
 
-#include "engine/core/image.h"
+#include "engine/filters/tomography/storage.h"
 
 enum
 {
@@ -28,3 +28,6 @@ void gf_dropouts_find (float *means, int n_periods, int bins, int width, guint8 
  * 3 * (width + 2 * GF_SPOT_REACH) floats. */
 void gf_spots_remove (const float *row, int width, int above, int below, float noise, float *mended,
                       float *scratch);
+
+/* Refuses a scan without angles whose views, a row of transmissions each, hold flats or darks. */
+gboolean gf_strays_check (const GfScanData *scan, const GfImage *light, GError **error);

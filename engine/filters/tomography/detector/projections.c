@@ -66,21 +66,31 @@ gf_projection_refuse (const GfSource *page, const char *why, GError **error)
 }
 
 static gboolean
-read_floats (const GfSource *page, const GfRect *area, guint8 *stored, float *values, gsize stride,
-             GError **error)
+read_floats (const Reading *job, const GfSource *page, const GfRect *area, guint8 *stored,
+             float *values, gsize stride, GError **error)
 {
   const GfFormat *format = &page->format;
+  const GfCurve *curve = job->projections->decodes_tone ? format->to_light[GF_LIGHT_LINEAR] : NULL;
+  const int n_colors = gf_color_count (gf_format_picture_channels (format));
   const double full_scale = gf_format_full_scale (format);
   const gsize stored_stride = area->width * gf_format_pixel_size (format);
 
-  if (format->sample == GF_SAMPLE_FLOAT && format->channels == 1 && full_scale == 1.0)
+  if (format->sample == GF_SAMPLE_FLOAT && format->channels == 1 && full_scale == 1.0 && !curve)
     return gf_source_read (page, area, (guint8 *) values, stride * sizeof (float), error);
   if (!gf_source_read (page, area, stored, stored_stride, error))
     return FALSE;
   for (int y = 0; y < area->height; y++)
-    gf_row_decode (stored + y * stored_stride, format, 0,
-                   gf_color_count (gf_format_picture_channels (format)), full_scale, area->width,
-                   values + y * stride);
+    if (!curve)
+      gf_row_decode (stored + y * stored_stride, format, 0, n_colors, full_scale, area->width,
+                     values + y * stride);
+    else
+      for (int x = 0; x < area->width; x++)
+        {
+          const GfPixel light = gf_pixel_at (stored + y * stored_stride, format, x, curve);
+
+          values[y * stride + x] =
+              (light.color[0] + light.color[1] + light.color[2]) * (float) (full_scale / n_colors);
+        }
   return TRUE;
 }
 
@@ -94,9 +104,9 @@ read_upright (const Reading *job, const GfSource *page, float *memory, float *va
   guint8 *stored = (guint8 *) (columns + job->band_size);
 
   if (!job->projections->transposed)
-    return read_floats (page, &(GfRect){ 0, rows.first, job->width, rows.count }, stored, values,
-                        stride, error);
-  if (!read_floats (page, &(GfRect){ rows.first, 0, rows.count, job->width }, stored, columns,
+    return read_floats (job, page, &(GfRect){ 0, rows.first, job->width, rows.count }, stored,
+                        values, stride, error);
+  if (!read_floats (job, page, &(GfRect){ rows.first, 0, rows.count, job->width }, stored, columns,
                     rows.count, error))
     return FALSE;
   for (gsize left = 0; left < width; left += TRANSPOSED_BLOCK)

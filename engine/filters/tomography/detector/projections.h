@@ -47,6 +47,7 @@ typedef struct
   const GfStack *stack;
   gboolean transposed;     /* a projection's rows are a page's columns */
   gboolean checks_numbers; /* a projection that is mostly NaN is an error */
+  gboolean decodes_tone;   /* pages with a tone curve give linear light, on the same scale */
   int width;               /* after the last stage */
   int n_stages;
   GfStage stages[GF_MOST_STAGES];
