@@ -13,7 +13,6 @@ add_library(gf-batch STATIC
   gimp/child-${GF_SYSTEM}.c
   gimp/convert.c
   gimp/gimp${GF_GIMP_MAJOR}.c
-  gimp/process.c
   gimp/scheme.c
   gimp/session.c
   held-map.c

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "batch/gimp/process.h"
+#include "batch/gimp/session.h"
 
 const char *const gf_gimp_programs[] = { "gimp-console-2.10", "gimp-console", NULL };
 

@@ -44,9 +44,9 @@
 (define (gf-report-info)
   (if (gf-installed? "plug-in-gpu-filters-info") (gf-report 'info (gf-info))))
 
-(define (gf-serve marker)
+(define (gf-serve marker input-name)
   (set! gf-marker marker)
-  (let ((calls (open-input-file gf-input-name)))
+  (let ((calls (open-input-file input-name)))
     (gf-report 'ready)
     (do ((call (read calls) (read calls))) ((eof-object? call))
       (let ((failure (gf-try (lambda () (eval call)))))

@@ -29,3 +29,7 @@ const GfWorkspace *gf_session_scratch (GfSession *session, GError **error);
 /* Fails with Script-Fu's error, or if GIMP does not start, crashes or is cancelled. */
 gboolean gf_session_call (GfSession *session, const char *code, GfReportFunc report, gpointer data,
                           GError **error);
+
+/* From gimp2.c or gimp3.c. The list of programs ends with NULL, and so may the arguments. */
+extern const char *const gf_gimp_programs[];
+extern const char *const gf_gimp_quit_arguments[2];
