@@ -6,7 +6,9 @@
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
+#include <linux/limits.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/file.h>
 #include <sys/xattr.h>
 #include <unistd.h>
@@ -87,8 +89,10 @@ set_access (const char *path, const char *original, gboolean only_narrows)
 
   mode_t mode = only_narrows ? new.st_mode &(old.st_mode | S_IRWXU | S_ISGID) : old.st_mode & 0777;
   const gboolean favors_group = (mode >> 3 & ~mode & S_IRWXO) != 0;
+  const gboolean has_owner =
+      !only_narrows && chown (path, old.st_uid, old.st_gid) == 0; /* as root */
 
-  if (((favors_group || !only_narrows) && chown (path, (uid_t) -1, old.st_gid) != 0
+  if ((!has_owner && (favors_group || !only_narrows) && chown (path, (uid_t) -1, old.st_gid) != 0
        && old.st_gid != new.st_gid)
       || (size > 0 && setxattr (path, ACCESS_LIST, list, size, 0) != 0))
     mode &= ~S_IRWXG | (mode & S_IRWXO) << 3;
@@ -101,9 +105,23 @@ gf_disk_limit_access (const char *path, const char *original)
   set_access (path, original, TRUE);
 }
 
+/* File managers keep tags, ratings and comments in extended attributes. */
+static void
+copy_attributes (const char *path, const char *original)
+{
+  g_autofree char *names = g_malloc (XATTR_LIST_MAX), *value = g_malloc (XATTR_SIZE_MAX);
+  const ssize_t length = listxattr (original, names, XATTR_LIST_MAX);
+
+  for (ssize_t at = 0, size; at < length; at += (ssize_t) strlen (names + at) + 1)
+    if (g_str_has_prefix (names + at, "user.")
+        && (size = getxattr (original, names + at, value, XATTR_SIZE_MAX)) >= 0)
+      setxattr (path, names + at, value, size, 0);
+}
+
 void
 gf_disk_copy_access (const char *path, const char *replaced)
 {
+  copy_attributes (path, replaced);
   set_access (path, replaced, FALSE);
 }
 

@@ -49,7 +49,8 @@ int gf_disk_rename_new (const char *from, const char *to);
  * allows. */
 void gf_disk_limit_access (const char *path, const char *original);
 
-/* Gives a new file the permissions of the one that it is about to replace. */
+/* Gives a new file the permissions of the one that it is about to replace, and where the system
+ * allows, its owner and its extended attributes. */
 void gf_disk_copy_access (const char *path, const char *replaced);
 
 /* Whether both paths lead to one file or folder. */

@@ -18,7 +18,8 @@ typedef enum
   GF_HOLDS_COMPOSITION = 1 << 2, /* its layers make one picture together, unlike pages */
   GF_HOLDS_ONLY_LINEAR = 1 << 3, /* so GIMP's exporter removes any tone curve */
   GF_HOLDS_METADATA = 1 << 4,    /* Exif and XMP, by way of GIMP */
-  GF_HOLDS_BANDS = 1 << 5        /* and holes, premultiplied alpha and 0 for white */
+  GF_HOLDS_IPTC = 1 << 5,        /* likewise */
+  GF_HOLDS_BANDS = 1 << 6        /* and holes, premultiplied alpha and 0 for white */
 } GfHolds;
 
 /* What GIMP's loader may get wrong without an error. */

@@ -26,10 +26,15 @@ typedef struct
   GArray *places;
 } Decoder;
 
-static const int data_types[] = {
-  [GF_NUMBER_U8] = TBYTE,     [GF_NUMBER_S8] = TSBYTE,      [GF_NUMBER_U16] = TUSHORT,
-  [GF_NUMBER_S16] = TSHORT,   [GF_NUMBER_U32] = TUINT,      [GF_NUMBER_S32] = TINT,
-  [GF_NUMBER_FLOAT] = TFLOAT, [GF_NUMBER_DOUBLE] = TDOUBLE,
+/* CFITSIO's names for each number, in a file and in memory. */
+static const struct
+{
+  int image, data;
+} types[] = {
+  [GF_NUMBER_U8] = { BYTE_IMG, TBYTE },      [GF_NUMBER_S8] = { SBYTE_IMG, TSBYTE },
+  [GF_NUMBER_U16] = { USHORT_IMG, TUSHORT }, [GF_NUMBER_S16] = { SHORT_IMG, TSHORT },
+  [GF_NUMBER_U32] = { ULONG_IMG, TUINT },    [GF_NUMBER_S32] = { LONG_IMG, TINT },
+  [GF_NUMBER_FLOAT] = { FLOAT_IMG, TFLOAT }, [GF_NUMBER_DOUBLE] = { DOUBLE_IMG, TDOUBLE },
 };
 
 /* CFITSIO shares tables between files, and is not always built to guard them. */
@@ -38,25 +43,11 @@ static GMutex lock;
 static GfNumber
 choose_number (int image_type)
 {
-  switch (image_type)
-    {
-    case BYTE_IMG:
-      return GF_NUMBER_U8;
-    case SBYTE_IMG:
-      return GF_NUMBER_S8;
-    case USHORT_IMG:
-      return GF_NUMBER_U16;
-    case SHORT_IMG:
-      return GF_NUMBER_S16;
-    case ULONG_IMG:
-      return GF_NUMBER_U32;
-    case LONG_IMG:
-      return GF_NUMBER_S32;
-    case FLOAT_IMG:
-      return GF_NUMBER_FLOAT;
-    default:
-      return GF_NUMBER_DOUBLE;
-    }
+  GfNumber number = GF_NUMBER_U8;
+
+  while (number < GF_NUMBER_DOUBLE && types[number].image != image_type)
+    number++;
+  return number;
 }
 
 static gboolean
@@ -195,7 +186,7 @@ read_rows (GfReader *reader, int index, GfImage *rows, GError **error)
   if (!stored)
     return FALSE;
   fits_movabs_hdu (decoder->fits, place->unit, NULL, &status);
-  fits_read_img (decoder->fits, data_types[page->number], first_row * page->width + 1,
+  fits_read_img (decoder->fits, types[page->number].data, first_row * page->width + 1,
                  (gint64) rows->height * page->width, blank, stored, &any_blank, &status);
   if (!check (status, error))
     return FALSE;

@@ -37,23 +37,14 @@ read_bytes (void *data, char *bytes, int size)
   return size;
 }
 
-static void
-skip_bytes (void *data, int count)
-{
-  Stream *stream = data;
-
-  stream->cut_off |= fseek (stream->file, count, SEEK_CUR) != 0;
-}
-
 static int
 is_at_end (void *data)
 {
   return ((Stream *) data)->cut_off;
 }
 
-static const stbi_io_callbacks callbacks = { .read = read_bytes,
-                                             .skip = skip_bytes,
-                                             .eof = is_at_end };
+/* It skips nothing in this format. */
+static const stbi_io_callbacks callbacks = { .read = read_bytes, .eof = is_at_end };
 
 static gboolean
 recognize (const guint8 *start)

@@ -15,13 +15,14 @@
 #define GIMP_ROW(...)      &(const GfCodec){ __VA_ARGS__ }
 #define GIMP_OUTPUT(...)   GIMP_ROW (__VA_ARGS__, .is_output = TRUE)
 
+#define DOCUMENT (GF_HOLDS_ALPHA | GF_HOLDS_PAGES | GF_HOLDS_COMPOSITION | GF_HOLDS_METADATA | GF_HOLDS_IPTC)
+
 OWN_CODECS (DECLARE) /* NOLINT(readability-redundant-declaration): table.h has TIFF's too */
 
 const GfCodec *const gf_codecs[] = {
   OWN_CODECS (ROW)
 
-  GIMP_OUTPUT ("xcf", { "xcf" }, .numbers = GF_NUMBERS_ALL,
-               .holds = GF_HOLDS_ALPHA | GF_HOLDS_PAGES | GF_HOLDS_COMPOSITION | GF_HOLDS_METADATA,
+  GIMP_OUTPUT ("xcf", { "xcf" }, .numbers = GF_NUMBERS_ALL, .holds = DOCUMENT,
                .faults = GF_LOADER_MISSES_END | GF_LOADER_WARNS_OF_DAMAGE),
   GIMP_OUTPUT ("webp", { "webp" }, .numbers = GF_NUMBERS_8_BITS,
                .holds = GF_HOLDS_ALPHA | GF_HOLDS_METADATA),
@@ -34,8 +35,7 @@ const GfCodec *const gf_codecs[] = {
   GIMP_OUTPUT ("exr", { "exr" }, .numbers = GF_NUMBERS_ALL,
                .holds = GF_HOLDS_ALPHA | GF_HOLDS_ONLY_LINEAR,
                .silent_loss = N_ ("GIMP leaves out an EXR's attributes and further channels, if it has any")),
-  GIMP_OUTPUT ("psd", { "psd" }, .numbers = GF_NUMBERS_16_BITS,
-               .holds = GF_HOLDS_ALPHA | GF_HOLDS_PAGES | GF_HOLDS_COMPOSITION | GF_HOLDS_METADATA,
+  GIMP_OUTPUT ("psd", { "psd" }, .numbers = GF_NUMBERS_16_BITS, .holds = DOCUMENT,
                .silent_loss = N_ ("GIMP leaves out a PSD's adjustment layers and layer effects, if it has any")),
 
   GIMP_ROW ("heif", { "avif", "heic", "heif" }, .holds = GF_HOLDS_METADATA,

@@ -4,7 +4,6 @@
 
 #include "engine/primitives/pixel-math.h"
 #include "files/color.h"
-#include "files/metadata/carry.h"
 #include "files/orientation.h"
 #include "files/samples.h"
 
@@ -115,6 +114,7 @@ carry_metadata (GfWriter *writer, const GfPage *page, const GfImage *pixels)
         metadata && metadata->container == container && !encoding->then && !encoding->converts,
     .is_stored_rotated = page->orientation > 1,
     .is_later_page = writer->n_written > 0,
+    .lacks_iptc = encoding->then && !(encoding->then->holds & GF_HOLDS_IPTC),
     .left_out = writer->passage.left_out,
   };
   writer->carried = metadata ? gf_metadata_carry (metadata, page, pixels->width, pixels->height,

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "files/metadata/carry.h"
+/* Takes a page's metadata to its result: as it is, but for what the work made untrue and what the
+ * new container cannot hold. */
+
+#include "files/metadata/metadata.h"
 
 #include "files/metadata/photoshop.h"
 #include "files/metadata/tags.h"
@@ -71,6 +74,7 @@ read_exif (GfMetadata *carried, GfMetadataBlock *exif)
       g_autoptr (GfDirectory) thumbnail = gf_directory_read (&source, carried->tags->next);
 
       gf_tags_blank_pixels (thumbnail, &source);
+      carried->tags->next = 0;
     }
 }
 
@@ -220,14 +224,22 @@ turn_blocks_into_tags (GfMetadata *carried)
     gf_directory_set (carried->tags, TIFFTAG_RICHTIFFIPTC, TIFF_UNDEFINED, iptc->str, iptc->len);
 }
 
+/* `block` may be NULL. */
+static void
+leave_out_block (GfMetadata *carried, GfMetadataBlock *block, GfPassage *passage)
+{
+  if (block && block->data->len > 0)
+    gf_passage_leave_out (passage, block->name);
+  g_ptr_array_remove (carried->blocks, block);
+}
+
 static void
 leave_all_out (GfMetadata *carried, GfPassage *passage)
 {
   if (gf_tags_have_content (carried->tags))
     gf_passage_leave_out (passage, "Exif");
-  for (guint i = 0; i < carried->blocks->len; i++)
-    gf_passage_leave_out (passage, ((GfMetadataBlock *) carried->blocks->pdata[i])->name);
-  g_ptr_array_set_size (carried->blocks, 0);
+  while (carried->blocks->len > 0)
+    leave_out_block (carried, carried->blocks->pdata[0], passage);
   g_clear_pointer (&carried->tags, gf_directory_free);
 }
 
@@ -254,8 +266,10 @@ pack (GfMetadata *carried, const GfMetadata *metadata, GfPassage *passage)
     }
   if (carried->tags && (is_tiff || !exif))
     gf_tags_drop_layout (carried->tags);
-  if (!is_tiff && !exif)
+  if ((!is_tiff && !exif) || passage->lacks_iptc)
     turn_iptc_into_resource (carried);
+  if (passage->lacks_iptc)
+    leave_out_block (carried, gf_metadata_find (carried, GF_BLOCK_PHOTOSHOP), passage);
   if (carried->tags && !exif && !carried->keeps_format)
     gf_tags_keep_exif (carried->tags, passage);
 

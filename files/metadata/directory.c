@@ -275,7 +275,7 @@ gf_directory_patch (const GfDirectory *directory, guint8 *data)
       if (tag->child)
         gf_directory_patch (tag->child, data);
     }
-  memset (entry, 0, 4);
+  gf_number_put (entry, 4, directory->is_big_endian, directory->next);
 }
 
 static int

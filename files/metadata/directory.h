@@ -77,8 +77,8 @@ void gf_directory_set (GfDirectory *directory, guint16 id, TIFFDataType type, co
 /* Moves over the tags that `directory` lacks. */
 void gf_directory_merge (GfDirectory *directory, GfDirectory *others);
 
-/* Writes removed tags and changed numbers back to the memory that it was read from, and ends the
- * chain of directories there. Nothing moves, so offsets that we do not know of stay right. */
+/* Writes removed tags, changed numbers and `next` back to the memory that it was read from.
+ * Nothing moves, so offsets that we do not know of stay right. */
 void gf_directory_patch (const GfDirectory *directory, guint8 *data);
 
 /* Appends the directory, and then its values and children, to bytes that will lie at the even

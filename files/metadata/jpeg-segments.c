@@ -100,6 +100,18 @@ holds_picture (const guint8 *bytes, gsize size)
   return FALSE;
 }
 
+/* FlashPix holds previews, and voice memos. */
+static gboolean
+lists_sound (const guint8 *bytes, gsize size)
+{
+  static const char name[] = "A\0u\0d\0i\0o";
+
+  for (gsize at = 0; at + sizeof name <= size; at++)
+    if (memcmp (bytes + at, name, sizeof name) == 0)
+      return TRUE;
+  return FALSE;
+}
+
 static void
 add_own_segment (GfMetadata *metadata, guint32 marker, const guint8 *bytes, gsize size)
 {
@@ -115,8 +127,11 @@ add_own_segment (GfMetadata *metadata, guint32 marker, const guint8 *bytes, gsiz
     memset (g_string_truncate (block->data, 14)->str + 12, 0, 2);
   if (is_jfif || is_named (block, APP (14), "Adobe"))
     block->kind = GF_BLOCK_DESCRIBED;
-  else if (is_named (block, APP (0), "JFXX") || is_named (block, APP (2), "FPXR")
-           || gf_embedded_jpeg_size (bytes, size))
+  else if (is_named (block, APP (2), "FPXR")) /* whose first segment lists its streams */
+    block->part = before && is_named (before, APP (2), "FPXR") ? before->part
+                  : lists_sound (bytes, size)                  ? GF_PART_ATTACHED
+                                                               : GF_PART_PREVIEW;
+  else if (is_named (block, APP (0), "JFXX") || gf_embedded_jpeg_size (bytes, size))
     block->part = GF_PART_PREVIEW;
   else if (is_named (block, APP (2), INDEX_NAME) || is_named (block, APP (10), "AROT")
            || is_named (block, APP (2), "urn:iso:std:iso:ts:21496") || holds_picture (bytes, size))

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* All that a file holds besides its pixels. Each container turns its own pieces into blocks and
- * back, and carry.h takes them from one file to another. */
+ * back, and carry.c takes them from one file to another. */
 
 #pragma once
 
@@ -88,6 +88,11 @@ void gf_metadata_describe (const GfMetadata *metadata, GfPage *page);
 
 /* Whether a result without it would lack anything. */
 gboolean gf_metadata_has_content (const GfMetadata *metadata);
+
+/* For one page's result, which measures `width` × `height` when upright. `page` is as it was read.
+ */
+GfMetadata *gf_metadata_carry (const GfMetadata *metadata, const GfPage *page, int width,
+                               int height, GfContainer container, GfPassage *passage);
 
 /* Moves a TIFF's XMP and Photoshop's resources from their tags into blocks. */
 void gf_metadata_lift_blocks (GfMetadata *metadata, GfDirectory *tags);

@@ -21,6 +21,7 @@ typedef struct
   GfChange change;
   gboolean keeps_format;
   gboolean is_stored_rotated, is_later_page;
+  gboolean lacks_iptc; /* the format that GIMP will make of the result */
   GPtrArray *left_out; /* names, for the user; or NULL */
 
   gboolean has_aligned_parts; /* set once a part is kept that depends on the stored orientation */

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """What a file holds comes through, unless the work made it untrue."""
 
+import os
 import random
 import string
 import struct
@@ -164,6 +165,48 @@ def test_attachments_leave_with_their_pointers_after_other_work(command, tmp_pat
         assert data.count(b"\xff\xd8") == 1
         assert data.endswith(b"\xff\xd9")
         assert [tag for tag in found if tag.startswith(("XMP", "MPF"))] == ["XMP:Format"]
+
+
+def test_a_voice_memo_is_no_preview(command, tmp_path):
+    for name in ("Audio", "Screen Nail"):
+        listed = b"FPXR\0\0\1\0\1\0\0\0\4\0" + f"/\5{name}\0".encode("utf-16-le")
+        stream = b"FPXR\0\0\2" + bytes(6) + b"data"
+        write(tmp_path, {f"{name}.jpg": jpeg(SMOOTH, [(0xE2, listed), (0xE2, stream)])})
+    command(*SHARPEN, *IN_PLACE)
+    assert "Audio.jpg: The result lacks" in command(*BLUR, *IN_PLACE, status=1).stderr
+    assert stream in (tmp_path / "Audio.jpg").read_bytes()
+    assert b"FPXR" not in (tmp_path / "Screen Nail.jpg").read_bytes()
+
+
+def test_exif_whose_inner_directory_lacks_its_link(command, tmp_path):
+    """Older versions of Pillow write the values right after the entries."""
+    inner = struct.pack("<HHHIIII", 1, 33434, 5, 1, 40, 3, 200)
+    exif = b"II*\0\x08\0\0\0" + holdings.directory(8, [(34665, 4, 1, b"\x1a")]) + inner
+    write(tmp_path, {"a.jpg": jpeg(SMOOTH, [(0xE1, b"Exif\0\0" + exif)])})
+    command(*BLUR, *IN_PLACE)
+    assert tags(tmp_path / "a.jpg")["EXIF:ExposureTime"] == 3 / 200
+
+
+def test_a_replaced_file_keeps_its_owner_and_attributes(command, tmp_path):
+    path, owner = tmp_path / "a.png", os.getuid() or 1234
+    save(path, SMOOTH)
+    try:
+        os.setxattr(path, "user.xdg.tags", b"holiday")
+        os.chown(path, owner, -1)
+    except OSError:
+        pytest.skip("this file system has no owners or no extended attributes")
+    command(*BLUR, *IN_PLACE)
+    assert (os.getxattr(path, "user.xdg.tags"), path.stat().st_uid) == (b"holiday", owner)
+
+
+def test_webp_takes_xmp_and_a_line_names_iptc(command, tmp_path):
+    segments = [(0xE1, XMP + xmp('dc:format="kept"')), (0xED, b"Photoshop 3.0\0" + PHOTOSHOP)]
+    write(tmp_path, {"a.jpg": jpeg(SMOOTH, segments)})
+    tifffile.imwrite(tmp_path / "b.tif", SMOOTH, extratags=[(33723, "B", 9, PHOTOSHOP[12:21])])
+    result = command(*BLUR, "--format=webp", "-o", "out/", "a.jpg", "b.tif")
+    assert "IPTC" in said_about(result, "a.jpg")
+    assert "IPTC" in said_about(result, "b.tif")
+    assert "XMP:Format" in tags(tmp_path / "out/a.webp")
 
 
 def test_a_preview_after_the_picture_is_no_loss(command, tmp_path):
