@@ -266,11 +266,16 @@ collect (const Table *table, const char *path, GError **error)
 GArray *
 gf_angles_read (const char *path, GError **error)
 {
-  /* Cells that are empty or hold several words become one field each. */
+  /* Makes one field of a quoted remark, of an empty cell, and of a cell of several words. */
+  /* clang-format off */
   static const char *const edits[] = {
-    ", ", "; ", "(?<=[,;])(?=[,;].*\\w)", "_", "((?<=[,;\\t]) ?\"?\\pL|\\G(?!\\A))[^,;\\s]*\\K ",
-    "_",  NULL
+    "\"([^\",;\\s]*|[^\"\\pL]*|[^\"]*(?i:" ANGLE_WORDS ")[^\"]*)\"(*SKIP)(*F)|\"[^\"]*\"", "_",
+    ", ", "; ",
+    "(?<=[,;])(?=[,;].*\\w)", "_",
+    "((?<=[,;\\t]) ?\"?\\pL|^(?=[\\pL ]+[,;\\t])\\pL|\\G(?!\\A))[^,;\\s]*\\K ", "_",
+    NULL
   };
+  /* clang-format on */
   g_autofree char *text = gf_text_read (path, error);
 
   if (!text)

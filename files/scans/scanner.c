@@ -33,16 +33,19 @@ gf_scanner_free (GfScanner *scanner)
   g_free (scanner);
 }
 
-/* GKeyFile minds letter case, and refuses remarks and keys with brackets, which scanners write. */
+/* GKeyFile minds letter case, and refuses remarks and keys with brackets, which scanners write. A
+ * key on a last line that has no end is also put in the group "unended". */
 static GKeyFile *
 parse (const char *text)
 {
   /* clang-format off */
   static const char *const edits[] = {
     "^\\h+|\\h+$", "",
-    "^([^=\\n]+)=.*\\z", "\\1=?", /* a line without its end may be cut off */
+    "=\\h*\"(.*)\"$", "=\\1",
+    "(=[-+\\d.,\\h]*\\d)\\h*[;#].*$", "\\1",
     "^(?!\\[[\\w ]+\\]$|\\w[^][=\\n]*=).+$", "",
     "^[^=\\n]+", "\\L\\0",
+    "^([^=\\n]*[^=\\s])\\h*=.*\\z", "\\0\\n[unended]\\n\\1=",
     NULL
   };
   /* clang-format on */
@@ -202,13 +205,13 @@ gf_scanner_find (GPtrArray *files, const GPtrArray *images, const char *wanted, 
 static const char *
 key_name (const GfScanner *scanner, GfScannerKey key)
 {
-  return strchr (scanner->format->keys[key], '/') + 1;
+  return scanner->format->keys[key] ? strchr (scanner->format->keys[key], '/') + 1 : "none";
 }
 
 static gboolean
 refuse_key (const GfScanner *scanner, GfScannerKey key, GError **error)
 {
-  return gf_path_fail (scanner->path, error, _ ("%s is missing, cut off or invalid"),
+  return gf_path_fail (scanner->path, error, _ ("%s is missing or invalid"),
                        key_name (scanner, key));
 }
 
@@ -221,6 +224,38 @@ refuse_number (const GfScanner *scanner, GfScannerKey key, int found, GError **e
              ? gf_path_fail (scanner->path, error, _ ("%s is %g, but the projections make it %d"),
                              key_name (scanner, key), value, found)
              : refuse_key (scanner, key, error);
+}
+
+/* A cut would leave a tenth of the open beam's level at most. */
+static gboolean
+is_like_open_beam (double level, const GfSource *page)
+{
+  const GfRect middle = { 0, page->height / 2, page->width, 1 };
+  g_autoptr (GfImage) row = gf_image_new_from_source (page, &middle, NULL);
+  double brightest = 0.0;
+
+  for (int i = 0; row && i < page->width * page->format.channels; i++)
+    brightest = fmax (brightest, gf_sample_at (row->pixels, page->format.sample, i));
+  return fabs (log2 (brightest * gf_format_full_scale (&page->format) / level)) < 1.0;
+}
+
+/* The value on a last line that has no end may be cut off, unless something bears it out. */
+static gboolean
+check_ending (const GfScanner *scanner, const double *values, const GfSource *page, GError **error)
+{
+  for (int key = 0; key <= GF_KEY_STEP; key++)
+    {
+      g_autofree char *name = g_strconcat ("unended/", key_name (scanner, key), NULL);
+      const double value = values[key];
+
+      if (gf_scanner_says (scanner, name, "")
+          && !(key == GF_KEY_WHITE_LEVEL && is_like_open_beam (value, page))
+          && !(key == GF_KEY_STEP && fabs (fabs (value) * values[GF_KEY_COUNT] - 360.0) < 0.01))
+        return gf_path_fail (scanner->path, error,
+                             _ ("It ends in %s without a line break, so that may be cut off"),
+                             key_name (scanner, key));
+    }
+  return TRUE;
 }
 
 /* One image more than the count repeats the first, a turn later. */
@@ -262,6 +297,8 @@ gf_scanner_describe (GfScanner *scanner, const GfScanRequest *request, GfScanDat
   for (int key = 0; key < GF_N_KEYS; key++)
     values[key] = get_number (scanner, key);
   scanner->format->convert (scanner, values, page->height);
+  if (!check_ending (scanner, values, page, error))
+    return FALSE;
   if (fabs (values[GF_KEY_WIDTH] - page->width) > 0.0)
     return refuse_number (scanner, GF_KEY_WIDTH, page->width, error);
   if (fabs (values[GF_KEY_HEIGHT] - page->height) > 0.0)

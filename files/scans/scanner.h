@@ -15,8 +15,8 @@ typedef enum
   GF_KEY_SOURCE_OFFSET,
   GF_KEY_WHITE_LEVEL,
   GF_KEY_START_ANGLE,
-  GF_KEY_COUNT,
   GF_KEY_STEP,
+  GF_KEY_COUNT,
   GF_KEY_WIDTH, /* a file may lack this and those after it */
   GF_KEY_HEIGHT,
   GF_KEY_PIXEL_HEIGHT,

@@ -247,7 +247,7 @@ ANGLE_FILES = {
         + "".join(f"{i},{it},ok\n" for i, it in enumerate(angles) if i > 1)
     ),
     "sparse-notes": lambda angles: (
-        'n;note;angle;more\n0;"after 2 refills";0;x y\n'
+        'n;note;angle;more\n0;"2 refills, 8 ms";0;x y\n'
         + "".join(f"{i};;{it}\n" for i, it in enumerate(angles) if i > 0)
     ),
     "one-line": lambda angles: ",".join(map(str, angles)),

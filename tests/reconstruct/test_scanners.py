@@ -102,7 +102,7 @@ def test_a_folder_needs_nothing_said(reconstruct, tmp_path, name):
         assert "source-distance=6 detector-distance=24 " in tiff.pages[0].description
 
     text = re.sub(r"(?<=\d)\.(?=\d)", ",", SETTINGS[name]).upper().replace("=", " = ")
-    path.write_text(text, "utf-8-sig", newline="\r\n")
+    path.write_text(text.strip(), "utf-8-sig", newline="\r\n")
     assert np.array_equal(reconstruct(path), volume)
 
 
@@ -148,6 +148,7 @@ def test_other_keys(reconstruct, tmp_path, name, pattern, replacement, said):
         (NIKON, "X=64", "X=128", "DetectorPixelsX is 128"),
         (NIKON, "Y=0.2", "Y=0.4", "DetectorPixelSizeY"),
         (NIKON, "Step=3", "Step=three", "AngularStep"),
+        (NIKON, "Step=3\n", "Step=2.", "AngularStep"),
         (BRUKER, r"(?s)Rotation Step.*", "", "Rotation Step"),
         (BRUKER, r"(?s)\[Acq.*", "", "Number Of Files"),
         (BRUKER, "=  120", "=121", "Number Of Files is 121"),

@@ -54,9 +54,8 @@ gf_stated_merge (const GfScanData *scan, GfSettings *settings, GfNotes *notes, G
                       _ ("%s: %s is not used, as its value or its unit is unclear. Give %s"), file,
                       stated->key, stated->argument);
       else
-        return gf_refuse_data (error,
-                               _ ("%s: %s is missing, cut off or invalid. Mend it, or give %s"),
-                               file, stated->key, stated->argument);
+        return gf_refuse_data (error, _ ("%s: %s is missing or invalid. Mend it, or give %s"), file,
+                               stated->key, stated->argument);
     }
   if (used->len > 0)
     gf_notes_add (notes, GF_NOTE_DETAIL, _ ("From %s: %s"), file, used->str + 2);
