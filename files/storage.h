@@ -2,7 +2,7 @@
 
 /* Scans and volumes in files, for filters with files of their own.
  *
- * A scan is a folder of TIFF, PNG or FITS files, one such file of many pages, or an HDF5 file. A
+ * A scan is a folder of image files, one such file of many pages, or an HDF5 file. A
  * volume is a TIFF, an NRRD, or a folder of numbered TIFFs, as its name says. */
 
 #pragma once

@@ -6,7 +6,7 @@
 
 #include "engine/filters/tomography/storage.h"
 
-/* Its frames are the pages of TIFF, PNG or FITS files. Checks every file's header, and finds
+/* Its frames are the pages of image files. Checks every file's header, and finds
  * angles.txt if the request names no other angles. */
 GfScanData *gf_image_scan_open (const GfScanRequest *request, GError **error);
 

@@ -151,3 +151,24 @@ def test_refusing_failing_and_cancelling_leave_the_files_alone(user_without_card
     assert output.read_text() == "precious"
     assert set(tmp_path.iterdir()) == {folder, output}
     assert user.gimp.images() == images
+
+
+def test_a_scanners_values_do_not_outlast_its_scan(user, folder, tmp_path):
+    cone = Scan(np.arange(120) * 3.0, height=21, distance=200).write(tmp_path / "cone")
+    for path in [cone / "flat.tif", cone / "dark.tif"]:
+        path.unlink()
+    (cone / "proj.pca").write_text(
+        "[Geometry]\nFOD=20\nFDD=80\nVoxelSizeX=0.1\ncy=10\n"
+        "[CT]\nNumberImages=120\nRotationSector=360\n[Image]\nFreeRay=30000\n"
+    )
+    of_cone, of_folder = (scripted_slice(user, it, 10) for it in (cone, folder))
+
+    start(user, cone)
+    see_slice(user, of_cone)
+    user.enter("a", str(folder))
+    see_slice(user, of_folder)
+    user.enter("a", str(cone))
+    see_slice(user, of_cone)
+    user.accept_new_image()
+    with tifffile.TiffFile(tmp_path / "cone-volume.tif") as tiff:
+        assert " pixel-size=0.4 source-distance=20 " in tiff.pages[0].description

@@ -51,7 +51,7 @@ static const GfChoice repairs[] = {
 
 static const GfParam params[] = {
   { .name = "scan", .label = N_ ("Sc_an"),
-    .tooltip = N_ ("A folder of projections, a TIFF of many pages, or an HDF5 file"),
+    .tooltip = N_ ("A folder of projections, its scanner's settings file, a TIFF of many pages, or an HDF5 file"),
     GF_FILE (scan), .flags = GF_PARAM_INPUT },
   { .name = "output", .label = N_ ("O_utput"),
     .tooltip = N_ ("A .tif file, an .nrrd file, or a folder for numbered TIFFs"),
@@ -164,7 +164,8 @@ static const GfResult results[] = {
 
 static const GfOwnFiles own_files = {
   .input_name = N_ ("SCAN"),
-  .help = N_ ("SCAN is a folder of TIFF, PNG or FITS projections, a TIFF of many pages, or an HDF5 file "
+  .help = N_ ("SCAN is a folder of TIFF, PNG, JPEG or FITS projections, a Nikon, Bruker or Waygate "
+             "scanner's folder or settings file, a TIFF of many pages, or an HDF5 file "
              "(Data Exchange or NXtomo). OUT is a .tif, an .nrrd, or a folder for numbered TIFFs."),
 };
 
