@@ -334,7 +334,13 @@ gf_pass_run (GfFileJob *job, int n_steps, GError **error)
   if (job->temporary_input && !work.format->encoder
       && !(gf_codec_of_file (stack.path)->holds & GF_HOLDS_METADATA))
     work.document.metadata = NULL;
-  job->is_copy &= job->temporary_input || gf_reader_has_format (reader, work.format);
+
+  /* The contents count: a PNG that is named as a JPEG must not become one in place. */
+  const gboolean keeps_format =
+      job->temporary_input ? !work.format->decoder : gf_reader_has_format (reader, work.format);
+
+  job->is_copy &= keeps_format;
+  job->may_lack_something |= !keeps_format;
   job->run.notes = &job->about_input;
 
   const gboolean done = /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): automatic cleanup */

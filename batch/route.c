@@ -119,8 +119,7 @@ run_stages (GfFileJob *job, GError **error)
       job->contents = gf_codec_inspect (conversion->input, &job->about_input);
       job->may_lack_something = !job->contents.is_known;
       job->is_copy &=
-          !format->decoder
-          && !g_ascii_strcasecmp (gf_file_extension (conversion->input), conversion->extension);
+          !g_ascii_strcasecmp (gf_file_extension (conversion->input), conversion->extension);
 
       /* Groups, masks, text and paths would not survive a TIFF. */
       if (format->holds & GF_HOLDS_COMPOSITION && !(flags & GF_FILTER_MAKES_IMAGE))

@@ -47,13 +47,23 @@
                        (if (> mask 0) (sum mask HISTOGRAM-VALUE) 0))))
                 layers))))
 
+; Whole layers are filtered, and a saved selection is put back.
+(define (gf-unselected image thunk)
+  (if (gf-true? (gimp-selection-is-empty image))
+      (thunk)
+      (let ((channel (car (gimp-selection-save image))))
+        (gimp-selection-none image)
+        (thunk)
+        (gimp-image-select-item image CHANNEL-OP-REPLACE channel)
+        (gimp-image-remove-channel image channel))))
+
 (define (gf-open path fingerprint?)
   (set! gf-image (gf-load path))
   (gimp-image-undo-disable gf-image)
   (gf-precision gf-image) ; until it is asked that, GIMP 2.10 answers as if for 8 bits
   (if (= (gf-base-type gf-image) INDEXED) (gimp-image-convert-rgb gf-image))
-  (gimp-selection-none gf-image)
-  (if fingerprint? (gf-report 'fingerprint (gf-fingerprint gf-image)))
+  (if fingerprint?
+      (gf-unselected gf-image (lambda () (gf-report 'fingerprint (gf-fingerprint gf-image)))))
   (gf-describe gf-image)
   gf-image)
 
@@ -154,7 +164,7 @@
 (define (gf-convert input fingerprint? arrangement call output format alpha? quality lossless)
   (let ((image (gf-open input fingerprint?)))
     (gf-arrange image arrangement)
-    (if (pair? call) (gf-apply image call))
+    (if (pair? call) (gf-unselected image (lambda () (gf-apply image call))))
     (if (and (not alpha?) (gf-true? (gimp-drawable-has-alpha (car (gf-layers image)))))
         (gf-flatten-on-white image))
     (if (eq? format 'gif)

@@ -203,7 +203,7 @@ write_exif_anew (GfMetadata *carried)
 }
 
 static void
-turn_blocks_into_tags (GfMetadata *carried)
+turn_blocks_into_tags (GfMetadata *carried, GfPassage *passage)
 {
   const GfMetadataBlock *xmp = gf_metadata_find (carried, GF_BLOCK_XMP);
   const GfMetadataBlock *resources = gf_metadata_find (carried, GF_BLOCK_PHOTOSHOP);
@@ -222,6 +222,11 @@ turn_blocks_into_tags (GfMetadata *carried)
                       resources->data->str, resources->data->len);
   if (iptc && iptc->len)
     gf_directory_set (carried->tags, TIFFTAG_RICHTIFFIPTC, TIFF_UNDEFINED, iptc->str, iptc->len);
+
+  /* A TIFF has room for one packet. */
+  g_ptr_array_remove (carried->blocks, (gpointer) xmp);
+  if (gf_metadata_find (carried, GF_BLOCK_XMP))
+    gf_passage_leave_out (passage, "XMP");
 }
 
 /* `block` may be NULL. */
@@ -280,7 +285,7 @@ pack (GfMetadata *carried, const GfMetadata *metadata, GfPassage *passage)
                                              : G_MAXUINT64,
                     passage);
   if (is_tiff)
-    turn_blocks_into_tags (carried);
+    turn_blocks_into_tags (carried, passage);
   else if (has_new_tags || (!exif && gf_tags_have_content (carried->tags)))
     write_exif_anew (carried);
 }

@@ -277,6 +277,8 @@ def test_one_line_names_what_another_format_cannot_hold(command, tmp_path):
     assert said_about(result, "./a.png").endswith(": parameters; prVt")
     assert said_about(result, "./b.tif").endswith(": tag 34682")
     assert tags(tmp_path / "out/a.jpg")["EXIF:Artist"] == "Renée"
+    write(tmp_path, {"c.jpg": jpeg(SMOOTH, [(0xE1, XMP + xmp())] * 2)})
+    assert said_about(command(*BLUR, "-o", "c.tif", "c.jpg"), "c.jpg").endswith(": XMP")
 
 
 def test_cicp_is_the_color_space(command, tmp_path):
@@ -435,6 +437,22 @@ def test_formats_that_gimp_writes_replace_only_what_is_known(command, tmp_path):
     save(tmp_path / "exif.webp", noise(), exif=holdings.exif())
     save(tmp_path / "plain.gif", noise())
     assert_originals_stay(command, tmp_path, *BLUR)
+
+
+def test_a_misnamed_original_does_not_change_its_format(command, tmp_path):
+    save(tmp_path / "png.jpg", noise(), format="png")
+    save(tmp_path / "webp.jpg", noise(), format="webp", lossless=True)
+    assert_originals_stay(command, tmp_path, *BLUR)
+
+
+def test_an_xcf_keeps_its_selection(command, tmp_path):
+    selection = noise((24, 32), seed=1)
+    xcf.write(tmp_path / "a.xcf", xcf.Picture([xcf.Layer(noise())], selection=selection))
+    command(*BLUR, *IN_PLACE)
+    found = xcf.read(tmp_path / "a.xcf")
+    np.testing.assert_array_equal(found.selection, selection)
+    assert not found.channels
+    assert found.layers[0].pixels.std() < noise().std() / 2
 
 
 def test_a_bmp_with_long_rows_cut_in_half(command, tmp_path):
