@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The two ways in which a scan is stored, and the lists of angles that go with either. */
+/* The two ways in which a scan is stored, the lists of angles that go with either, and volumes. */
 
 #pragma once
 
@@ -26,3 +26,6 @@ gboolean gf_angles_look_like_radians (const double *angles, int count);
 /* Copies the angles, which are from `path`, into the scan. Refuses them if they are all alike,
  * look like radians, or are not as many as the projections. */
 gboolean gf_angles_give (GfScanData *scan, const char *path, const GArray *angles, GError **error);
+
+/* In volume.c. Writes one file, or a folder with a TIFF for each slice. */
+GfVolumeFile *gf_volume_file_new (const GfVolumePlan *plan, GError **error);

@@ -202,16 +202,17 @@ may_be_scan (const Series *series)
          && !series->is_derived;
 }
 
-/* Whatever its rank, a series that is named or sized like the likeliest is another scan. */
+/* Whatever its rank, a series of the same format is another scan if it is named alike, or is long
+ * and not square as slices are. */
 static gboolean
-is_rival (const Series *series, const Series *best, const GArray *all)
+is_second_scan (const Series *series, const Series *scan)
 {
-  if (may_be_scan (series) && series->is_jpeg == best->is_jpeg
-      && (g_str_equal (series->files[0]->stem, best->files[0]->stem)
-          || (are_alike (series, best)
-              && (series->n_frames >= MANY_FRAMES || !outweighs (best, series)))))
-    return TRUE;
-  return rank_series (series, all) == rank_series (best, all) && !outweighs (best, series);
+  const char *stem = series->files[0]->stem, *own = scan->files[0]->stem;
+
+  return may_be_scan (series) && g_strcmp0 (strrchr (stem, '.'), strrchr (own, '.')) == 0
+         && (g_str_equal (stem, own) || (are_alike (series, scan) && !outweighs (scan, series))
+             || (series->n_frames >= MANY_FRAMES
+                 && (are_alike (series, scan) || series->width != series->height)));
 }
 
 static void
@@ -244,7 +245,9 @@ choose_projections (GfListing *listing, const GArray *all, GError **error)
                             "earlier results. If some of those are the projections, name them with "
                             "projections"));
   for (guint i = 0; i < all->len; i++)
-    if ((&start[i] == best || is_rival (&start[i], best, all)) && n_scans++ < MOST_LISTED)
+    if ((&start[i] == best || is_second_scan (&start[i], best)
+         || (rank_series (&start[i], all) == best_rank && !outweighs (best, &start[i])))
+        && n_scans++ < MOST_LISTED)
       gf_name_list_add (names, start[i].files[0]->name);
   add_series (listing, best);
   return n_scans == 1
@@ -283,28 +286,34 @@ sort_by_names (GfListing *listing, const GfScanRequest *request, GPtrArray *loos
 
   if (projections->len == 0 && !choose_projections (listing, all, error))
     return FALSE;
-  if (listing->scanner
-      && !gf_scanner_says (listing->scanner, "Acquisition/Flat Field Correction", "OFF"))
-    return TRUE; /* its projections are corrected already */
 
   const Series scan = probe ((GfNamedFile **) projections->pdata, (int) projections->len);
+  const gboolean is_corrected =
+      listing->scanner
+      && !gf_scanner_says (listing->scanner, "Acquisition/Flat Field Correction", "OFF");
+  const gboolean is_named =
+      *request->patterns[GF_FRAME_PROJECTION] || !g_file_test (request->path, G_FILE_TEST_IS_DIR);
 
   for (guint i = 0; i < all->len; i++)
     {
       const Series *series = &g_array_index (all, Series, i);
+      const gboolean is_other = !is_named && series->files[0] != projections->pdata[0];
       /* A folder is the scan's alone, so there a flat of another size is a fault. */
       const gboolean belongs = (are_alike (series, &scan) || (is_folder && !series->is_derived))
-                               && (scan.is_jpeg || !series->is_jpeg);
+                               && (scan.is_jpeg || !series->is_jpeg) && !is_corrected;
 
+      if (listing->scanner && is_other && is_second_scan (series, &scan))
+        return gf_path_fail (series->files[0]->path, error,
+                             _ ("This seems to begin a second scan. Name the other's settings "
+                                "file, or the files of either with projections"));
       if (series->kind != GF_FRAME_PROJECTION && !*request->patterns[series->kind] && belongs)
         {
           if (!check_owner (series, scan.files[0]->name, all, error))
             return FALSE;
           add_series (listing, series);
         }
-      else if (is_folder && belongs && are_alike (series, &scan)
-               && series->kind == GF_FRAME_PROJECTION && series->files[0] != projections->pdata[0]
-               && !*request->patterns[GF_FRAME_PROJECTION])
+      else if (is_other && belongs && are_alike (series, &scan)
+               && series->kind == GF_FRAME_PROJECTION)
         listing->look_alike = series->files[0]->name;
     }
   return TRUE;

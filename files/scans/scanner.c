@@ -5,7 +5,6 @@
 #include <glib/gi18n-lib.h>
 
 #include "files/disk.h"
-#include "files/scans/layouts.h"
 #include "files/scans/paths.h"
 #include "files/scans/series.h"
 
@@ -278,7 +277,7 @@ give_angles (const GfScanner *scanner, const double *values, const GfScanRequest
   if (!isfinite (values[GF_KEY_STEP]))
     return refuse_key (scanner, GF_KEY_STEP, error);
   scan->angles = g_new (double, *count);
-  scan->angles_origin = g_filename_display_name (scanner->path);
+  scan->angles_origin = g_filename_display_basename (scanner->path);
   for (int i = 0; i < *count; i++)
     scan->angles[i] = i * values[GF_KEY_STEP] + 0.0; /* which is never -0 */
   return TRUE;

@@ -7,7 +7,6 @@
 
 #include "files/scans/layouts.h"
 #include "files/scans/paths.h"
-#include "files/scans/volume.h"
 
 static gboolean
 is_hdf5 (const char *path)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "files/scans/volume.h"
+#include "files/scans/layouts.h"
 
 #include <gio/gio.h>
 #include <glib/gi18n-lib.h>

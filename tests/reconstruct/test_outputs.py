@@ -122,7 +122,9 @@ def test_a_failed_overwrite_puts_the_old_slices_back(reconstruct, scan, tmp_path
 def test_two_volumes_never_share_a_folder(reconstruct, scan, tmp_path):
     """Not after binning, which makes fewer slices, nor after a kill at any renaming."""
     reconstruct.run(scan, out="slices")
-    reconstruct.refuses(scan, "--overwrite", "--binning", 2, out="slices", saying=["another volume"])
+    reconstruct.refuses(
+        scan, "--overwrite", "--binning", 2, out="slices", saying=["another volume"]
+    )
     if not shutil.which("strace"):
         pytest.skip("strace is not installed")
     old = {path: path.read_bytes() for path in (tmp_path / "slices").iterdir()}

@@ -95,7 +95,7 @@ def test_a_folder_needs_nothing_said(reconstruct, tmp_path, name):
     path = write_scan(tmp_path / "scan", name)
     volume = reconstruct("scan")
     assert CONE.density_error(volume * 0.05) < 0.02
-    assert f"From scan/{name}: source-distance 6 (" in reconstruct.result.stdout
+    assert f"From {name}: source-distance 6 (" in reconstruct.result.stdout
     assert "Projections: 120 of 64 × 3 pixels; flats: 0; darks: 0" in reconstruct.result.stdout
     assert "passed over" not in reconstruct.result.stderr
     with tifffile.TiffFile(tmp_path / "volume.tif") as tiff:
@@ -194,6 +194,13 @@ def test_two_scans_are_listed(reconstruct, tmp_path, second):
     reconstruct.refuses("scan", out="other.tif", saying=[NIKON, BRUKER])
     assert np.array_equal(reconstruct(f"scan/{NIKON}"), expected)
     assert np.array_equal(reconstruct("scan", "--projections", "part_*"), expected)
+
+
+def test_a_second_scan_without_settings(reconstruct, small, tmp_path):
+    small.write(write_scan(tmp_path / "scan", NIKON).parent)
+    reconstruct.refuses("scan", saying=["proj_0000.tif", "second scan"])
+    assert "a cone beam" in reconstruct.run(f"scan/{NIKON}").stdout
+    assert "a parallel beam" in reconstruct.run("scan", "--projections", "proj*", out="o").stdout
 
 
 def write_entry(file, small, entry="entry", detector="detector", angles="sample/rotation_angle"):

@@ -31,7 +31,6 @@ gboolean gf_scan_setup_open (GfScanSetup *setup, const GfReconstructSettings *se
 
 /* In stated.c. A value that the scan states fills in an argument that is 0, unless that was named.
  * A distance of 0 by name means a parallel beam, with the pixels' size at the axis. */
-gboolean gf_stated_applies (const GfSettings *settings, const char *argument);
 gboolean gf_stated_merge (const GfScanData *scan, GfSettings *settings, GfNotes *notes,
                           GError **error);
 

@@ -6,15 +6,6 @@
 
 #include <glib/gi18n-lib.h>
 
-gboolean
-gf_stated_applies (const GfSettings *settings, const char *argument)
-{
-  const GfParam *param = gf_param_find (settings->filter, argument);
-
-  return param && gf_settings_get (settings, param) == 0.0
-         && !gf_settings_is_named (settings, argument);
-}
-
 static gboolean
 is_named_zero (const GfSettings *settings, const char *argument)
 {
@@ -27,7 +18,7 @@ gf_stated_merge (const GfScanData *scan, GfSettings *settings, GfNotes *notes, G
 {
   const gboolean is_parallel =
       is_named_zero (settings, "source-distance") || is_named_zero (settings, "detector-distance");
-  g_autofree char *file = g_filename_display_name (scan->stated_in ? scan->stated_in : "");
+  g_autofree char *file = g_filename_display_basename (scan->stated_in ? scan->stated_in : "");
   g_autoptr (GString) used = g_string_new (NULL);
   double magnification = 1.0; /* of a cone that the user has made parallel */
 
@@ -41,7 +32,8 @@ gf_stated_merge (const GfScanData *scan, GfSettings *settings, GfNotes *notes, G
 
       if (is_parallel && (is_source || is_detector))
         magnification *= is_source ? 1.0 / value : value;
-      else if (!gf_stated_applies (settings, stated->argument)
+      else if (gf_settings_get (settings, param) != 0.0
+               || gf_settings_is_named (settings, stated->argument)
                || (is_parallel && g_str_equal (stated->argument, "source-offset")))
         continue;
       else if (value >= param->minimum && value <= param->maximum)
