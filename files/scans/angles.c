@@ -269,6 +269,7 @@ gf_angles_read (const char *path, GError **error)
   /* Makes one field of a quoted remark, of an empty cell, and of a cell of several words. */
   /* clang-format off */
   static const char *const edits[] = {
+    /* NOLINTNEXTLINE(bugprone-suspicious-missing-comma): one pattern */
     "\"([^\",;\\s]*|[^\"\\pL]*|[^\"]*(?i:" ANGLE_WORDS ")[^\"]*)\"(*SKIP)(*F)|\"[^\"]*\"", "_",
     ", ", "; ",
     "(?<=[,;])(?=[,;].*\\w)", "_",

@@ -311,8 +311,9 @@ open_layout (Scan *scan, const char *wanted, GArray **angles, GError **error)
   Search search = { wanted, NULL, entries };
 
   H5Lvisit (scan->file, H5_INDEX_NAME, H5_ITER_INC, find_detector, &search);
+  g_free (search.entry);
 
-  g_autofree char *detector = search.detector, *entry = search.entry;
+  g_autofree char *detector = search.detector;
 
   if (!detector && *wanted)
     return gf_path_fail (scan->path, error, _ ("It has no NXtomo entry \"%s\""), wanted);

@@ -142,8 +142,8 @@ find_series (GPtrArray *files)
         end++;
 
       Series series = probe (all + start, (int) (end - start));
-      const int length =
-          gf_series_run_length (series.files, series.count, series.n_frames / series.count);
+      const int length = gf_series_run_length (series.files, series.count,
+                                               series.n_frames / MAX (series.count, 1));
 
       if (length < series.count)
         series = probe (series.files, length);

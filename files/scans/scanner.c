@@ -149,9 +149,9 @@ read_settings (const GfNamedFile *file, const GPtrArray *images, GError **error)
           && !g_regex_match_simple (signature, text, G_REGEX_CASELESS | G_REGEX_MULTILINE, 0)))
     return NULL;
 
-  g_autoptr (GfScanner) scanner = g_new (GfScanner, 1);
+  const GfScanner parsed = { format, g_strdup (file->path), parse (text), g_ptr_array_new () };
+  g_autoptr (GfScanner) scanner = g_memdup2 (&parsed, sizeof parsed);
 
-  *scanner = (GfScanner){ format, g_strdup (file->path), parse (text), g_ptr_array_new () };
   find_projections (scanner, images);
   return first_projection (scanner) || !strchr (file->name, '/') ? g_steal_pointer (&scanner)
                                                                  : NULL;

@@ -243,7 +243,7 @@ gf_series_order_angles (const GPtrArray *files, double *angles, GError **error)
 {
   const guint count = files->len;
   const int first = find_difference (files->pdata[0], files->pdata[count - 1]);
-  g_autofree double *found = g_new0 (double, count);
+  g_autofree double *found = g_memdup2 (angles, count * sizeof (double));
 
   for (int place = GF_NAME_NUMBERS - 1; place > first; place--)
     if (look_up_by_number (files, place, angles, found)

@@ -18,9 +18,8 @@ gboolean
 gf_strays_check (const GfScanData *scan, const GfImage *light, GError **error)
 {
   const gsize count = light->height, width = light->width;
-  g_autofree float *means = g_new0 (float, 2 * count);
-  float *changes = means + count;
-  g_autofree float *before = g_new0 (float, width);
+  g_autofree float *means = g_new0 (float, 2 * count + width);
+  float *changes = means + count, *before = changes + count;
 
   for (gsize view = 0; view < count; view++)
     {
@@ -55,5 +54,6 @@ gf_strays_check (const GfScanData *scan, const GfImage *light, GError **error)
                "flats and darks; or, if all are projections, give angles-file"),
             error);
     }
+  /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see automatic cleanup */
   return TRUE;
 }
