@@ -26,7 +26,6 @@ add_library(gf-files STATIC
   codecs/tiff-writer.c
   codecs/tiff.c
   codecs/writer.c
-  cicp.c
   color.c
   disk-${GF_SYSTEM}.c
   metadata/carry.c
@@ -41,7 +40,7 @@ add_library(gf-files STATIC
   metadata/xmp.c
   orientation.c
   page.c
-  profile-curve.c
+  profiles.c
   publish.c
   samples.c
   workspace.c)

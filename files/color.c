@@ -1,33 +1,167 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
+/* Tone curves. Little CMS reads a profile's, since babl crashes once a process has converted from
+ * about ten profiles, and a folder may hold any number. Curves stay for the life of the process. */
+
 #include "files/color.h"
 
 #include "files/babl-curve.h"
-#include "files/cicp.h"
-#include "files/profile-curve.h"
-#include "files/samples.h"
 
 #include <glib/gi18n-lib.h>
 #include <lcms2.h>
 #include <math.h>
-#include <string.h>
 
-/* Where a profile's header has its date and time. */
-#define DATE_OFFSET 24
-#define DATE_SIZE   12
-
-/* See profile-curve.h. */
 #define MAX_BABL_PROFILES 6
 
-struct GfInks
+#define N_LEVELS 256
+
+/* Profiles store sRGB's curve rounded, and GIMP takes them to mean the exact one. */
+#define SRGB_TOLERANCE 2e-4f
+
+/* H.273's transfer functions. */
+enum
 {
-  cmsHTRANSFORM transform; /* NULL without a profile */
-  GfSample sample;
-  gboolean has_alpha;
+  CICP_PQ = 16,
+  CICP_HLG = 18
 };
 
-/* babl's tables of spaces and formats are not safe for threads. */
+/* Neither babl's tables of spaces and formats nor ours of curves are safe for threads. */
 static GMutex babl_lock;
+
+double
+gf_cicp_decode (int transfer, double value)
+{
+  const double pq = pow (value, 32.0 / 2523);
+
+  switch (transfer)
+    {
+    case 1: /* BT.709, BT.601 and BT.2020 */
+    case 6:
+    case 14:
+    case 15:
+      return value < 0.081 ? value / 4.5 : pow ((value + 0.099) / 1.099, 1 / 0.45);
+    case 4:
+      return pow (value, 2.2);
+    case 5:
+      return pow (value, 2.8);
+    case 8:
+      return value;
+    case 13:
+      return value <= 0.04045 ? value / 12.92 : pow ((value + 0.055) / 1.055, 2.4);
+    case CICP_PQ:
+      return pow (fmax (pq - 107.0 / 128, 0) / (2413.0 / 128 - 2392.0 / 128 * pq), 8192.0 / 1305);
+    case 17:
+      return pow (value, 2.6);
+    case CICP_HLG:
+      return value <= 0.5 ? value * value / 3
+                          : (exp ((value - 0.55991073) / 0.17883277) + 0.28466892) / 12;
+    default:
+      return -1;
+    }
+}
+
+/* Little CMS would round what it takes from a table to 16 bits, which flattens the shadows. */
+static float
+evaluate (const cmsToneCurve *tone, float value)
+{
+  if (cmsGetToneCurveParametricType (tone) != 0)
+    return cmsEvalToneCurveFloat (tone, value);
+
+  const cmsUInt16Number *table = cmsGetToneCurveEstimatedTable (tone);
+  const guint last = cmsGetToneCurveEstimatedTableEntries (tone) - 1;
+  const double place = fmin (value, 1) * last;
+  const guint below = (guint) place, above = MIN (below + 1, last);
+
+  return (float) ((table[below] + (place - below) * (table[above] - table[below])) / G_MAXUINT16);
+}
+
+static void
+decode (float *rgb, int n_pixels, gpointer data)
+{
+  const cmsToneCurve *const *tones = data;
+
+  for (int i = 0; i < 3 * n_pixels; i++)
+    rgb[i] = copysignf (evaluate (tones[i % 3], fabsf (rgb[i])), rgb[i]);
+}
+
+static void
+decode_hdr (float *rgb, int n_pixels, gpointer transfer)
+{
+  for (int i = 0; i < 3 * n_pixels; i++)
+    rgb[i] = copysignf (
+        (float) gf_cicp_decode (GPOINTER_TO_INT (transfer), fminf (fabsf (rgb[i]), 1)), rgb[i]);
+}
+
+/* A table of 16 bits is too coarse for the shadows of PQ and HLG. */
+static const GfCurve *
+find_hdr_curve (cmsHPROFILE profile)
+{
+  static const GfCurve *curves[2];
+  guint8 tag[12] = { 0 };
+
+  cmsReadRawTag (profile, GF_CICP_TAG, tag, sizeof tag);
+
+  const int transfer = tag[9];
+  const GfCurve **curve = &curves[transfer == CICP_HLG];
+
+  if (transfer != CICP_PQ && transfer != CICP_HLG)
+    return NULL;
+  return *curve ? *curve : (*curve = gf_curve_new (decode_hdr, GINT_TO_POINTER (transfer)));
+}
+
+static const GfCurve *
+find_or_make (const cmsToneCurve **tones, const GfCurve *srgb, GError **error)
+{
+  static GHashTable *curves; /* by their 8-bit levels */
+  float levels[3 * N_LEVELS];
+  gboolean is_srgb = TRUE;
+
+  for (int i = 0; i < 3 * N_LEVELS; i++)
+    {
+      const int level = i / 3;
+
+      levels[i] = evaluate (tones[i % 3], (float) level / (N_LEVELS - 1));
+      is_srgb &= fabsf (levels[i] - srgb->tables[0].decode_u8[level]) < SRGB_TOLERANCE;
+    }
+  if (is_srgb)
+    return srgb;
+  if (!curves)
+    curves = g_hash_table_new (g_bytes_hash, g_bytes_equal);
+
+  g_autoptr (GBytes) key = g_bytes_new (levels, sizeof levels);
+  GfCurve *curve = g_hash_table_lookup (curves, key);
+
+  if (!curve && (curve = gf_curve_new (decode, (gpointer) tones)))
+    g_hash_table_insert (curves, g_bytes_ref (key), curve);
+  if (!curve)
+    gf_set_memory_error (error, sizeof (GfCurveTables));
+  return curve;
+}
+
+/* `srgb` for a profile that has that curve, and with a note for one that has none. */
+static const GfCurve *
+find_profile_curve (GBytes *icc, const GfCurve *srgb, GfNotes *notes, GError **error)
+{
+  static const cmsTagSignature tags[] = { cmsSigRedTRCTag, cmsSigGreenTRCTag, cmsSigBlueTRCTag };
+  cmsHPROFILE profile = cmsOpenProfileFromMem (g_bytes_get_data (icc, NULL),
+                                               (cmsUInt32Number) g_bytes_get_size (icc));
+  const gboolean is_gray = profile && cmsGetColorSpace (profile) == cmsSigGrayData;
+  const cmsToneCurve *tones[3] = { NULL };
+  const GfCurve *hdr = profile ? find_hdr_curve (profile) : NULL, *curve = srgb;
+
+  for (int c = 0; profile && c < 3; c++)
+    tones[c] = cmsReadTag (profile, is_gray ? cmsSigGrayTRCTag : tags[c]);
+  if (hdr)
+    curve = hdr;
+  else if (tones[0] && tones[1] && tones[2])
+    curve = find_or_make (tones, srgb, error);
+  else
+    gf_notes_add (notes, GF_NOTE_DETAIL,
+                  _ ("The color profile has no plain tone curve, so sRGB's stood in for it"));
+  if (profile)
+    cmsCloseProfile (profile);
+  return curve;
+}
 
 static void
 start_babl (void)
@@ -65,7 +199,7 @@ find_decoding (const GfPage *page, GfNotes *notes, GError **error)
   const GfCurve *srgb =
       gf_babl_curve (babl_format ("R'G'B' float"), babl_format ("RGB float"), error);
 
-  return srgb && page->profile ? gf_profile_curve (page->profile, srgb, notes, error) : srgb;
+  return srgb && page->profile ? find_profile_curve (page->profile, srgb, notes, error) : srgb;
 }
 
 static gboolean
@@ -133,216 +267,4 @@ gf_image_encode_srgb (GfImage *floats)
   g_mutex_unlock (&babl_lock);
   for (int y = 0; y < floats->height; y++)
     babl_process (fish, gf_image_row (floats, y), gf_image_row (floats, y), floats->width);
-}
-
-static cmsHPROFILE
-open_profile (const void *data, gsize size, cmsColorSpaceSignature model)
-{
-  cmsHPROFILE profile = data ? cmsOpenProfileFromMem (data, (cmsUInt32Number) size) : NULL;
-
-  if (profile && cmsGetColorSpace (profile) != model)
-    g_clear_pointer (&profile, cmsCloseProfile);
-  return profile;
-}
-
-/* babl aborts on a curve that does not rise, or whose straight part reaches white or is negative.
- */
-static gboolean
-curve_is_sound (cmsHPROFILE profile, cmsTagSignature tag)
-{
-  /* ICC's parametricCurveType, in big-endian fixed point. From type 3 on, y = c x below d. */
-  struct
-  {
-    char signature[8];
-    guint16 type, reserved;
-    gint32 gamma, a, b, c, d;
-  } formula = { 0 };
-  const cmsToneCurve *curve = cmsReadTag (profile, tag);
-
-  cmsReadRawTag (profile, tag, &formula, sizeof formula);
-
-  const gboolean has_straight_part =
-      memcmp (formula.signature, "para", 4) == 0 && GUINT16_FROM_BE (formula.type) >= 3;
-  const double x = GINT32_FROM_BE (formula.d) / 65536.0;
-  const double y = GINT32_FROM_BE (formula.c) / 65536.0 * x;
-
-  return cmsEvalToneCurveFloat (curve, 0.25f) < cmsEvalToneCurveFloat (curve, 1)
-         && (!has_straight_part || (MIN (x, y) >= 0 && MAX (x, y) < 0.99));
-}
-
-/* babl trusts the tags that it reads, so Little CMS looks at them first. */
-static gboolean
-tags_are_sound (cmsHPROFILE profile)
-{
-  static const cmsTagSignature tags[] = { cmsSigRedTRCTag,      cmsSigGreenTRCTag,
-                                          cmsSigBlueTRCTag,     cmsSigGrayTRCTag,
-                                          cmsSigRedColorantTag, cmsSigGreenColorantTag,
-                                          cmsSigBlueColorantTag };
-  const gsize n_curves = 4;
-  gboolean any = cmsIsTag (profile, cmsSigAToB0Tag);
-
-  for (gsize i = 0; i < G_N_ELEMENTS (tags); i++)
-    if (cmsIsTag (profile, tags[i])
-        && (!cmsReadTag (profile, tags[i]) || (i < n_curves && !curve_is_sound (profile, tags[i]))))
-      return FALSE;
-  return any || cmsIsMatrixShaper (profile);
-}
-
-GBytes *
-gf_profile_new_checked (const void *data, gsize size, int channels, GfNotes *notes)
-{
-  cmsHPROFILE profile = open_profile (data, size, channels < 3 ? cmsSigGrayData : cmsSigRgbData);
-  const gboolean sound = profile && tags_are_sound (profile);
-
-  if (profile)
-    cmsCloseProfile (profile);
-  if (data && !sound)
-    gf_notes_add (notes, GF_NOTE_LOSS,
-                  _ ("The color profile is damaged or does not fit, and was left out"));
-  return sound ? g_bytes_new (data, size) : NULL;
-}
-
-static GBytes *
-save_and_close (cmsHPROFILE profile)
-{
-  cmsUInt32Number size = 0;
-
-  cmsSaveProfileToMem (profile, NULL, &size);
-
-  guint8 *data = g_malloc0 (size);
-
-  cmsSaveProfileToMem (profile, data, &size);
-  cmsCloseProfile (profile);
-  memset (data + DATE_OFFSET, 0, DATE_SIZE); /* so that the same input gives the same file */
-  return g_bytes_new_take (data, size);
-}
-
-/* Frees the curve. */
-static cmsHPROFILE
-create_profile (cmsToneCurve *curve, const double *chromaticities, int channels)
-{
-  static const double srgb[] = { 0.3127, 0.3290, 0.64, 0.33, 0.30, 0.60, 0.15, 0.06 };
-  const double *c = chromaticities ? chromaticities : srgb;
-  const cmsCIExyY white = { c[0], c[1], 1 };
-  const cmsCIExyYTRIPLE primaries = { { c[2], c[3], 1 }, { c[4], c[5], 1 }, { c[6], c[7], 1 } };
-  cmsToneCurve *const curves[] = { curve, curve, curve };
-  cmsHPROFILE profile = channels < 3 ? cmsCreateGrayProfile (cmsD50_xyY (), curve)
-                                     : cmsCreateRGBProfile (&white, &primaries, curves);
-
-  cmsFreeToneCurve (curve);
-  return profile;
-}
-
-GBytes *
-gf_profile_new_from_gamma (double gamma, const double *chromaticities, int channels)
-{
-  cmsHPROFILE profile = create_profile (cmsBuildGamma (NULL, gamma), chromaticities, channels);
-
-  return profile ? save_and_close (profile) : NULL;
-}
-
-GBytes *
-gf_profile_new_from_cicp (const guint8 *codes, int channels)
-{
-  const double *chromaticities = gf_cicp_chromaticities (codes[0]);
-  guint8 tag[12] = "cicp";
-  guint16 levels[4096];
-  const int last = G_N_ELEMENTS (levels) - 1;
-
-  if (!chromaticities || gf_cicp_decode (codes[1], 1) < 0 || codes[2] != 0 || codes[3] != 1)
-    return NULL;
-  for (int i = 0; i <= last; i++)
-    levels[i] =
-        (guint16) lround (G_MAXUINT16 * fmin (gf_cicp_decode (codes[1], (double) i / last), 1));
-
-  cmsHPROFILE profile = create_profile (cmsBuildTabulatedToneCurve16 (NULL, last + 1, levels),
-                                        chromaticities, channels);
-
-  memcpy (tag + 8, codes, 4);
-  cmsWriteRawTag (profile, GF_CICP_TAG, tag, sizeof tag);
-  return save_and_close (profile);
-}
-
-GBytes *
-gf_profile_new_with_curve (GBytes *profile)
-{
-  static const cmsTagSignature primaries[] = { cmsSigRedColorantTag, cmsSigGreenColorantTag,
-                                               cmsSigBlueColorantTag };
-  GfFormat format;
-
-  if (!profile || !gf_page_format_with_curves (&(GfPage){ .profile = profile }, &format, NULL, NULL)
-      || format.to_light[GF_LIGHT_LINEAR])
-    return NULL;
-
-  cmsHPROFILE linear =
-      open_profile (g_bytes_get_data (profile, NULL), g_bytes_get_size (profile), cmsSigRgbData);
-  cmsHPROFILE curved = cmsCreate_sRGBProfile ();
-  cmsMLU *name = cmsMLUalloc (NULL, 1);
-
-  for (gsize i = 0; linear && i < G_N_ELEMENTS (primaries); i++)
-    cmsWriteTag (curved, primaries[i], cmsReadTag (linear, primaries[i]));
-  cmsWriteTag (curved, cmsSigChromaticityTag, NULL);
-  cmsMLUsetASCII (name, "en", "US", "The original's primaries with sRGB's curve");
-  cmsWriteTag (curved, cmsSigProfileDescriptionTag, name);
-  cmsMLUfree (name);
-  if (linear)
-    cmsCloseProfile (linear);
-  return save_and_close (curved);
-}
-
-GfInks *
-gf_inks_new (const void *profile, gsize size, GfSample sample, gboolean has_alpha, GfNotes *notes)
-{
-  cmsHPROFILE press = open_profile (profile, size, cmsSigCmykData);
-  GfInks *inks = g_new (GfInks, 1);
-
-  *inks = (GfInks){ .sample = sample, .has_alpha = has_alpha };
-  if (press)
-    {
-      const gboolean deep = sample == GF_SAMPLE_U16;
-      cmsHPROFILE screen = cmsCreate_sRGBProfile ();
-
-      inks->transform = cmsCreateTransform (
-          press, (deep ? TYPE_CMYK_16 : TYPE_CMYK_8) | EXTRA_SH (has_alpha), screen,
-          (deep ? TYPE_RGB_16 : TYPE_RGB_8) | EXTRA_SH (has_alpha), INTENT_RELATIVE_COLORIMETRIC,
-          cmsFLAGS_BLACKPOINTCOMPENSATION | cmsFLAGS_COPY_ALPHA);
-      cmsCloseProfile (screen);
-      cmsCloseProfile (press);
-    }
-  if (inks->transform)
-    gf_notes_add (notes, GF_NOTE_LOSS, _ ("CMYK became RGB, by the file's profile"));
-  else
-    gf_notes_add (notes, GF_NOTE_LOSS,
-                  _ ("CMYK became RGB, by a plain formula for want of a profile"));
-  return inks;
-}
-
-void
-gf_inks_convert (const GfInks *inks, const void *cmyk, void *rgb, int n_pixels)
-{
-  const GfSample sample = inks->sample;
-
-  if (inks->transform)
-    {
-      cmsDoTransform (inks->transform, cmyk, rgb, n_pixels);
-      return;
-    }
-  for (int x = 0; x < n_pixels; x++)
-    {
-      const int from = x * (4 + inks->has_alpha), to = x * (3 + inks->has_alpha);
-      const float paper = 1 - gf_number_at (cmyk, sample, from + 3);
-
-      for (int c = 0; c < 3; c++)
-        gf_sample_set (sample, rgb, to + c, paper * (1 - gf_number_at (cmyk, sample, from + c)));
-      if (inks->has_alpha)
-        gf_sample_set (sample, rgb, to + 3, gf_number_at (cmyk, sample, from + 4));
-    }
-}
-
-void
-gf_inks_free (GfInks *inks)
-{
-  if (inks->transform)
-    cmsDeleteTransform (inks->transform);
-  g_free (inks);
 }

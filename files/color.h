@@ -22,6 +22,13 @@ GBytes *gf_profile_new_checked (const void *data, gsize size, int channels, GfNo
  * they make no profile. */
 GBytes *gf_profile_new_from_gamma (double gamma, const double *chromaticities, int channels);
 
+/* ICC's "cicp", which Little CMS names only from 2.14 on. */
+#define GF_CICP_TAG ((cmsTagSignature) 0x63696370)
+
+/* Light from 0 to 1, which is 10,000 cd/m² for PQ and the scene's peak for HLG; or -1 if this
+ * transfer function of ITU-T H.273 is unknown. */
+double gf_cicp_decode (int transfer, double value);
+
 /* `codes` are H.273's primaries, transfer function, matrix, and whether the range is full. Returns
  * NULL for a space that is unknown. */
 GBytes *gf_profile_new_from_cicp (const guint8 *codes, int channels);

@@ -243,20 +243,16 @@ gf_directory_set (GfDirectory *directory, guint16 id, TIFFDataType type, const v
 void
 gf_directory_merge (GfDirectory *directory, GfDirectory *others)
 {
-  const GfDirectory own = { g_array_copy (directory->tags) };
-
-  g_array_set_clear_func (own.tags, NULL);
   for (guint i = 0; i < others->tags->len; i++)
     {
       GfTag *tag = gf_directory_tag (others, i);
 
-      if (!gf_directory_find (&own, tag->id))
+      if (!gf_directory_find (directory, tag->id))
         {
           g_array_append_val (directory->tags, *tag);
           *tag = (GfTag){ 0 };
         }
     }
-  g_array_unref (own.tags);
 }
 
 void
