@@ -16,6 +16,7 @@ function(gf_add_cpu_path name)
     kernels/components.c
     kernels/cone.c
     kernels/convert.c
+    kernels/diffuse.c
     kernels/disc.c
     kernels/gain-map.c
     kernels/gaussian.c

@@ -71,21 +71,38 @@ gf_gpu_cone_back_project (GfDevice *device, const GfConeBackProjectOp *op)
 void
 gf_gpu_cone_project (GfDevice *device, const GfConeProjectOp *op)
 {
-  const int n_views = gf_plane_stack_count (&op->views);
+  GfGpu *gpu = (GfGpu *) device;
+  const gboolean parallel = isinf (op->cone.distance);
+  const int n_views = gf_plane_stack_count (&op->views), side = op->slices.height + 2;
+  const int filled = gf_plane_stack_count (&op->slices) + !parallel;
+  /* Whole lines of the cache, unless that would multiply the size. */
+  const int depth = gf_round_up (filled, filled > GF_WARP ? GF_WARP : 4);
+  const int threads_down = gf_divide_up (op->views.height, GF_CONE_RAY_ROWS);
+  /* The power of 2 that holds them, up to a warp. */
+  const int lanes = MIN (1 << g_bit_storage (2 * threads_down - 1) >> 1, GF_WARP);
+  const int bins = GF_CONE_THREADS / lanes;
   GfTable table = { op->directions, n_views * sizeof (GfView) };
   gpointer memory = gf_gpu_upload_tables (device, &table, 1);
-  GfConeProjectArguments arguments = { *op,
-                                       gf_divide_up (op->views.plane.width, GF_CONE_RAY_BINS) };
+  GfConeProjectArguments arguments = {
+    *op, gf_divide_up (side, 32), gf_device_take (device, sizeof (float) * depth * side * side),
+    depth
+  };
 
   arguments.op.directions = table.on_device;
+  gf_gpu_launch (gpu, &(GfLaunch){ GF_MODULE_CONE,
+                                   "cone_make_columns",
+                                   { arguments.blocks_across, side * gf_divide_up (depth, 32) },
+                                   { 8, 8, 4 },
+                                   .instructions = 200,
+                                   .arguments = &arguments });
+  arguments.blocks_across = gf_divide_up (op->views.plane.width, bins);
   gf_gpu_launch (
-      (GfGpu *) device,
-      &(GfLaunch){ .module = GF_MODULE_CONE,
-                   .kernel = "cone_project",
-                   .blocks = { arguments.blocks_across,
-                               n_views * gf_divide_up (op->views.height, GF_CONE_RAY_ROWS) },
-                   .threads = { GF_CONE_RAY_BINS },
-                   .instructions = 500 + op->slices.height * (40.0 + 60.0 * GF_CONE_RAY_ROWS),
-                   .arguments = &arguments });
+      gpu, &(GfLaunch){ GF_MODULE_CONE,
+                        parallel ? "cone_project_parallel" : "cone_project",
+                        { arguments.blocks_across, n_views * gf_divide_up (threads_down, lanes) },
+                        { lanes, bins },
+                        .instructions = 500 + side * (parallel ? 60.0 : 150.0),
+                        .arguments = &arguments });
+  gf_device_give_back (device, arguments.columns);
   gf_device_give_back (device, memory);
 }

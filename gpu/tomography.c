@@ -159,8 +159,10 @@ gf_gpu_stack_back_project (GfDevice *device, const GfStackBackProjectOp *op)
 }
 
 void
-gf_gpu_residual (GfDevice *device, const GfResidualOp *op)
+gf_gpu_diffuse (GfDevice *device, const GfDiffuseOp *op)
 {
-  GF_GPU_LAUNCH_PER_PIXEL (device, TOMOGRAPHY, "tomography_residual", GfResidualArguments, op,
-                           op->estimate.width, op->estimate.height, 150);
+  GF_GPU_LAUNCH_PER_PIXEL (
+      device, TOMOGRAPHY, "tomography_diffuse", GfDiffuseArguments, op, op->target.plane.width,
+      gf_plane_stack_count (&op->target) * gf_divide_up (op->target.height, GF_DIFFUSE_ROWS),
+      150 * GF_DIFFUSE_ROWS);
 }

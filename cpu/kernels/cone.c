@@ -281,12 +281,32 @@ GF_PER_PATH (gf_cpu_cone_back_project) (GfDevice *device, const GfConeBackProjec
                            .tile_height = TILE_HEIGHT });
 }
 
+/* A parallel beam's slabs may be too thin for a vector. */
+static void
+project_slice_by_slice (GfDevice *device, const GfConeProjectOp *op)
+{
+  const GfCone *cone = &op->cone;
+  GfProjectOp one = { .views = op->directions,
+                      .beam = { cone->axis_pixel, cone->axis_pixel, cone->axis_bin, 1.0 },
+                      .scale = 1.0f };
+
+  for (int i = 0; i < op->views.height && !device->error; i++)
+    {
+      one.image = gf_plane_stack_get (&op->slices, i);
+      one.sinogram = gf_plane_stack_sinogram (&op->views, i);
+      device->backend->project (device, &one);
+    }
+}
+
 void
 GF_PER_PATH (gf_cpu_cone_project) (GfDevice *device, const GfConeProjectOp *op)
 {
-  run_tiles (device, &(Job){ op, columns_new (device, &op->slices, true) },
-             (GfTileLoop){ .func = project_tile,
-                           .width = op->views.plane.width,
-                           .height = gf_plane_stack_count (&op->views),
-                           .tile_height = 1 });
+  if (isinf (op->cone.distance))
+    project_slice_by_slice (device, op);
+  else
+    run_tiles (device, &(Job){ op, columns_new (device, &op->slices, true) },
+               (GfTileLoop){ .func = project_tile,
+                             .width = op->views.plane.width,
+                             .height = gf_plane_stack_count (&op->views),
+                             .tile_height = 1 });
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The operations from sinogram to sinogram. */
+/* FBP's filter, as a convolution of each row. */
 
 #include "cpu/line.h"
 #include "cpu/row-sums.h"
@@ -66,29 +66,4 @@ GF_PER_PATH (gf_cpu_filter_rows) (GfDevice *device, const GfFilterRowsOp *op)
                                            op->input.height, FILTER_WIDTH, GF_MATRIX_GROUP,
                                            sizeof (float) * GF_MATRIX_GROUP * FILTER_WIDTH });
   gf_device_give_back (device, kernel);
-}
-
-static void
-residual_tile (const GfRect *tile, G_GNUC_UNUSED gpointer scratch, gconstpointer data)
-{
-  const GfResidualOp *op = data;
-
-  for (int y = tile->y; y < tile->y + tile->height; y++)
-    {
-      const float *measured = gf_float_row (&op->measured, y),
-                  *weights = gf_float_row (&op->weights, y);
-      float *estimate = gf_float_row (&op->estimate, y);
-
-      for (int x = 0; x < tile->width; x++)
-        estimate[x] = (measured[x] - estimate[x]) * weights[x];
-    }
-}
-
-void
-GF_PER_PATH (gf_cpu_residual) (GfDevice *device, const GfResidualOp *op)
-{
-  const int width = op->estimate.width;
-
-  gf_tile_loop_run (device,
-                    &(GfTileLoop){ residual_tile, op, width, op->estimate.height, width, 64 });
 }

@@ -37,12 +37,14 @@ typedef struct
 
 /* Joseph's line integrals: a ray steps along x or y, whichever is nearer to its direction, and
  * interpolates along the other and between slices. Around the slices lie zeros, and above and below
- * them copies of the first and the last. */
+ * them copies of the first and the last. A distance of INFINITY is a parallel beam, whose views
+ * have a row for each slice. */
 typedef struct
 {
   GfPlaneStack slices;
   const GfView *directions;
   GfCone cone;
+  float radius; /* voxels further from the axis must be 0; less than the source's distance */
   GfPlaneStack views;
 } GfConeProjectOp;
 
@@ -102,8 +104,6 @@ typedef struct
   bool by_rows;
   float start, slope;
   float spread, spread_step;
-  float flat_length; /* squared distance from the source to the bin in the middle row */
-  float per_line;    /* the fraction of a ray's length that lies between two lines */
 } GfConeRays;
 
 GF_INLINE GfConeRays
@@ -111,15 +111,14 @@ gf_cone_rays (const GfCone *cone, GfView direction, int bin)
 {
   const double t = bin - (double) cone->axis_bin;
   const double x = cone->axis_pixel + t * direction.cos, y = cone->axis_pixel - t * direction.sin;
-  const double dx = t * direction.cos - cone->distance * direction.sin;
-  const double dy = -t * direction.sin - cone->distance * direction.cos;
+  const double fan = t / cone->distance;
+  const double dx = fan * direction.cos - direction.sin, dy = -fan * direction.sin - direction.cos;
   const bool by_rows = fabs (dy) >= fabs (dx);
-  const double step = 1.0 / (by_rows ? dy : dx), slope = (by_rows ? dx : dy) * step;
+  const double slope = by_rows ? dx / dy : dy / dx;
+  const double step = 1.0 / (by_rows ? dy : dx) / cone->distance;
   const double line = by_rows ? y : x, across = by_rows ? x : y;
-  const GfConeRays rays = {
-    by_rows,      (float) (across - line * slope), (float) slope,      (float) (1.0 - line * step),
-    (float) step, (float) (dx * dx + dy * dy),     (float) fabs (step)
-  };
+  const GfConeRays rays = { by_rows, (float) (across - line * slope), (float) slope,
+                            (float) (1.0 - line * step), (float) step };
 
   return rays;
 }
@@ -128,5 +127,7 @@ gf_cone_rays (const GfCone *cone, GfView direction, int bin)
 GF_INLINE float
 gf_cone_step_length (const GfConeRays *rays, float height)
 {
-  return sqrtf (rays->flat_length + height * height) * rays->per_line;
+  const float rise = height * rays->spread_step;
+
+  return sqrtf (1.0f + rays->slope * rays->slope + rise * rise);
 }

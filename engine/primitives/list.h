@@ -35,6 +35,7 @@
   X (cone_project, GfConeProjectOp) \
   X (convert, GfConvertOp) \
   X (cut_layer, GfCutLayerOp) \
+  X (diffuse, GfDiffuseOp) \
   X (dilate, GfDilateOp) \
   X (disc, GfDiscOp) \
   X (filter_rows, GfFilterRowsOp) \
@@ -45,7 +46,6 @@
   X (merge_scales, GfMergeScalesOp) \
   X (pointwise, GfPointwiseOp) \
   X (project, GfProjectOp) \
-  X (residual, GfResidualOp) \
   X (rotate, GfRotateOp) \
   X (shrink, GfShrinkOp) \
   X (split_bands, GfSplitBandsOp) \

@@ -121,8 +121,25 @@ typedef struct
   GfPlaneStack slices; /* as many as a view has rows */
 } GfStackBackProjectOp;
 
-/* estimate = (measured - estimate) * weights, sample by sample. */
+/* A step of gradient descent on Huber's total variation: each voxel gains GF_DIFFUSION_STEP times
+ * the divergence of g / max (1, |g| / edge), where g is the gradient by forward differences. Beyond
+ * the borders lie copies of the outermost voxels. */
 typedef struct
 {
-  GfPlane measured, weights, estimate;
-} GfResidualOp;
+  GfPlaneStack source, target; /* of one size, and not the same */
+  float edge;                  /* the gradient beyond which the flow grows no more */
+  bool across_slices;
+} GfDiffuseOp;
+
+/* Under 1/6, so that no voxel passes its neighbours. */
+#define GF_DIFFUSION_STEP 0.125f
+
+/* 1 / max (1, |g| / edge), from a voxel and the next along each axis. */
+GF_INLINE float
+gf_diffusivity (float here, float right, float below, float behind, float per_edge)
+{
+  const float x = (right - here) * per_edge, y = (below - here) * per_edge;
+  const float z = (behind - here) * per_edge, square = x * x + y * y + z * z;
+
+  return 1.0f / sqrtf (square > 1.0f ? square : 1.0f);
+}

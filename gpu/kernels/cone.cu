@@ -252,66 +252,124 @@ back_project (const GfConeBackProjectArguments &arguments, int block_x, int bloc
   store_column (op, column, sums);
 }
 
-/* A thread follows the rays of a few rows of one bin. */
+/* A thread moves four slices of one column. */
+GF_DEVICE void
+make_columns (const GfConeProjectArguments &arguments, int block_x, int block_y)
+{
+  const GfPlaneStack &slices = arguments.op.slices;
+  const int side = slices.height, last_slice = gf_plane_stack_count (&slices) - 1;
+  const int x = (int) ((block_x * blockDim.z + threadIdx.z) * blockDim.x + threadIdx.x);
+  const int y = block_y % (side + 2),
+            z = (int) (block_y / (side + 2) * blockDim.y + threadIdx.y) * 4;
+  const bool inside = x > 0 && x <= side && y > 0 && y <= side;
+  const auto voxel = [&] (int i) {
+    return inside ? __ldg (gf_plane_stack_row (&slices, min (z + i, last_slice), y - 1) + x - 1)
+                  : 0.0f;
+  };
+
+  if (x < side + 2 && z < arguments.depth)
+    *reinterpret_cast<float4 *> (arguments.columns + ((size_t) y * (side + 2) + x) * arguments.depth
+                                 + z) = float4{ voxel (0), voxel (1), voxel (2), voxel (3) };
+}
+
+/* The first line, and the one after the last, at which rays pass within a voxel of the radius. */
+struct Lines
+{
+  int first, end;
+};
+
+GF_DEVICE Lines
+find_lines (const GfConeProjectOp &op, const GfConeRays &rays)
+{
+  const float axis = op.cone.axis_pixel, reach = op.radius + 1.0f;
+  const float miss = fmaf (axis, rays.slope, rays.start) - axis;
+  const float share = 1.0f / fmaf (rays.slope, rays.slope, 1.0f);
+  const float nearest = axis - miss * rays.slope * share;
+  const float half = sqrtf (fmaxf (reach * reach - miss * miss * share, 0.0f) * share);
+
+  return { max ((int) ceilf (nearest - half), 0),
+           min ((int) ceilf (nearest + half), op.slices.height) };
+}
+
+/* A thread follows the rays of a few rows of one bin. Lanes run down the detector, so that they
+ * read along the columns in any view. All views of some rows run together, and share the cache. */
+template <bool PARALLEL>
 GF_DEVICE void
 project (const GfConeProjectArguments &arguments, int block_x, int block_y)
 {
+  constexpr int ROWS = GF_CONE_RAY_ROWS;
   const GfConeProjectOp &op = arguments.op;
-  const int row_groups = (op.views.height + GF_CONE_RAY_ROWS - 1) / GF_CONE_RAY_ROWS;
-  const int bin = (int) (block_x * blockDim.x + threadIdx.x);
-  const int view = block_y / row_groups, first_row = block_y % row_groups * GF_CONE_RAY_ROWS;
+  const int n_views = gf_plane_stack_count (&op.views), view = block_y % n_views;
+  const int bin = (int) (block_x * blockDim.y + threadIdx.y);
+  const int row_step = PARALLEL ? 1 : blockDim.x;
+  const int first_row =
+      (int) (block_y / n_views * blockDim.x * ROWS + threadIdx.x * (PARALLEL ? ROWS : 1));
 
-  if (bin >= op.views.plane.width)
+  if (bin >= op.views.plane.width || first_row >= op.views.height)
     return;
 
   const GfConeRays rays = gf_cone_rays (&op.cone, op.directions[view], bin);
-  const int side = op.slices.height, last_slice = gf_plane_stack_count (&op.slices) - 1;
-  const size_t pitch = op.slices.plane.stride / sizeof (float), slice_pitch = pitch * side;
-  const size_t line_step = rays.by_rows ? pitch : 1, across_step = rays.by_rows ? 1 : pitch;
-  const float first_height = (float) (op.views.first + first_row) - op.cone.middle_row;
-  const float middle = op.cone.middle_row - (float) op.slices.first;
-  float sums[GF_CONE_RAY_ROWS] = {};
+  const int side = op.slices.height;
+  const size_t column_step = arguments.depth, row_of_columns = column_step * (side + 2);
+  const size_t line_step = rays.by_rows ? row_of_columns : column_step;
+  const unsigned across_step = rays.by_rows ? column_step : row_of_columns;
+  /* Heights are shares of the volume's, so that saturating clamps them. */
+  const float last_slice = (float) (gf_plane_stack_count (&op.slices) - 1);
+  const float per_slice = 1.0f / fmaxf (last_slice, 1.0f);
+  const float middle = (op.cone.middle_row - (float) op.slices.first) * per_slice;
+  const auto height = [&] (int i) {
+    return (float) (op.views.first + first_row + i * row_step) - op.cone.middle_row;
+  };
+  const Lines lines = find_lines (op, rays);
+  const float *columns =
+      arguments.columns + (lines.first + 1) * line_step + (PARALLEL ? first_row : 0);
+  float sums[ROWS] = {};
 
-  for (int line = 0; line < side; line++)
+#pragma unroll 4
+  for (int line = lines.first; line < lines.end; line++, columns += line_step)
     {
-      const float position = rays.start + (float) line * rays.slope + 1.0f;
-      const float spread = rays.spread + (float) line * rays.spread_step;
-      const int next = (int) position;
+      const float position = fmaf ((float) line, rays.slope, rays.start + 1.0f);
+      const float spread = fmaf ((float) line, rays.spread_step, rays.spread);
+      const float column = fminf (fmaxf (floorf (position), 0.0f), (float) side);
+      const float right_weight = __saturatef (position - column), left_weight = 1.0f - right_weight;
+      const float *left = opaque (columns + (size_t) whole_part (column) * across_step);
+      const float *right = opaque (left + across_step);
+      const auto add = [&] (int i, float on_left, float on_right) {
+        sums[i] = fmaf (left_weight, on_left, fmaf (right_weight, on_right, sums[i]));
+      };
 
-      if (position <= 0.0f || next > side || spread <= 0.0f)
-        continue;
-
-      const float fraction = position - (float) next;
-      const float left_weight = next > 0 ? 1.0f - fraction : 0.0f;
-      const float right_weight = next < side ? fraction : 0.0f;
-      const float *voxels = gf_plane_stack_row (&op.slices, 0, 0) + line * line_step;
-      const float *left = voxels + max (next - 1, 0) * across_step;
-      const float *right = voxels + min (next, side - 1) * across_step;
-
-#pragma unroll
-      for (int i = 0; i < GF_CONE_RAY_ROWS; i++)
+      if constexpr (PARALLEL)
         {
-          const float z = fminf (fmaxf (fmaf (first_height + (float) i, spread, middle), 0.0f),
-                                 (float) last_slice);
-          const int slice = (int) z;
-          const size_t above = slice * slice_pitch,
-                       below = min (slice + 1, last_slice) * slice_pitch;
-          const float upper =
-              left_weight * __ldg (left + above) + right_weight * __ldg (right + above);
-          const float lower =
-              left_weight * __ldg (left + below) + right_weight * __ldg (right + below);
+          const float4 a = __ldg (reinterpret_cast<const float4 *> (left));
+          const float4 b = __ldg (reinterpret_cast<const float4 *> (right));
 
-          sums[i] += fmaf (z - (float) slice, lower - upper, upper);
+          add (0, a.x, b.x), add (1, a.y, b.y), add (2, a.z, b.z), add (3, a.w, b.w);
         }
+      else
+#pragma unroll
+        for (int i = 0; i < ROWS; i++)
+          {
+            const float z =
+                last_slice * __saturatef (fmaf (height (i) * per_slice, spread, middle));
+            const unsigned slice = whole_part (z);
+            const float fraction = z - (float) slice;
+            const auto sample = [&] (const float *voxel) {
+              return fmaf (fraction, __ldg (voxel + 1) - __ldg (voxel), __ldg (voxel));
+            };
+
+            add (i, sample (left + slice), sample (right + slice));
+          }
     }
 #pragma unroll
-  for (int i = 0; i < GF_CONE_RAY_ROWS; i++)
-    if (first_row + i < op.views.height)
-      gf_plane_stack_row (&op.views, view, first_row + i)[bin] =
-          sums[i] * gf_cone_step_length (&rays, first_height + (float) i);
+  for (int i = 0; i < ROWS; i++)
+    if (first_row + i * row_step < op.views.height)
+      gf_plane_stack_row (&op.views, view, first_row + i * row_step)[bin] =
+          sums[i] * gf_cone_step_length (&rays, height (i));
 }
 
 GF_KERNEL (cone_back_project, GfConeBackProjectArguments, GF_CONE_THREADS, 2, back_project)
 GF_KERNEL (cone_back_project_voxels, GfConeBackProjectArguments, GF_CONE_THREADS, 4,
            back_project_voxel)
-GF_KERNEL (cone_project, GfConeProjectArguments, GF_CONE_RAY_BINS, 4, project)
+GF_KERNEL (cone_make_columns, GfConeProjectArguments, GF_CONE_THREADS, 4, make_columns)
+GF_KERNEL (cone_project, GfConeProjectArguments, GF_CONE_THREADS, 2, project<false>)
+GF_KERNEL (cone_project_parallel, GfConeProjectArguments, GF_CONE_THREADS, 4, project<true>)

@@ -59,3 +59,11 @@ add_halves (uint32_t &low, uint32_t &high, uint32_t other_low, uint32_t other_hi
                : "+r"(low), "+r"(high)
                : "r"(other_low), "r"(other_high));
 }
+
+/* Hides how an address was made, which the optimiser would otherwise repeat for each index. */
+static __device__ __forceinline__ const float *
+opaque (const float *address)
+{
+  asm("" : "+l"(address));
+  return address;
+}

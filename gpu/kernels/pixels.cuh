@@ -265,3 +265,10 @@ store_blurred (const GfOutput &output, int x, int y, GfPixel blurred)
     }
   store<Sample> (output.target, x, y, blurred);
 }
+
+/* The floor of a number from 0 to 2²⁴: scaled to a denormal and rounded down, its bits are that. */
+GF_DEVICE unsigned
+whole_part (float value)
+{
+  return __float_as_uint (__fmul_rd (value, 0x1p-149f));
+}

@@ -85,7 +85,7 @@ template <int QUADS> struct Stack
     const Tent below = tent_at (fraction + (per_y - 1.0f));
     const Tent highest = tent_at (fraction + (per_x + per_y - 2.0f));
 
-    window += __float_as_uint (__fmul_rd (position, 0x1p-149f));
+    window += whole_part (position);
 #pragma unroll
     for (int q = 0; q < QUADS; q++, window += GF_STACK_WINDOW)
       {

@@ -20,6 +20,8 @@ enum
   GF_STACK_VIEWS = GF_STACK_THREADS / GF_WARP, /* whose windows shared memory holds at a time */
   GF_STACK_FOOTPRINTS = 128,                   /* views whose footprints it holds at a time */
 
+  GF_DIFFUSE_ROWS = 8, /* to a thread */
+
   GF_FILTER_PIECE = 2048, /* bins, which are zero-padded to twice that for an FFT */
   GF_FILTER_THREADS = 256,
   GF_FILTER_EXCHANGE = 2 * GF_FILTER_PIECE * 17 / 16 /* complex numbers in shared memory */
@@ -63,4 +65,4 @@ typedef struct
   int blocks_across;
 } GfStackArguments;
 
-GF_DECLARE_ARGUMENTS (GfResidual);
+GF_DECLARE_ARGUMENTS (GfDiffuse);

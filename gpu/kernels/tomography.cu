@@ -158,8 +158,7 @@ add_views (int n_views, int window, const Footprint *footprints, const float2 *w
       for (int i = 0; i < PIXELS_PER_THREAD; i++)
         {
           const float position = fmaf (footprint.per_y, i * TILE_ROW_STEP, first);
-          /* Scaled to a denormal and rounded down, a float's bits are its floor as an integer. */
-          const float2 segment = windows[__float_as_uint (__fmul_rd (position, 0x1p-149f))];
+          const float2 segment = windows[whole_part (position)];
 
           sums[i] += fmaf (position, segment.y, segment.x);
         }
@@ -214,17 +213,49 @@ back_project (const GfBackProjectArguments &arguments, int block_x, int block_y)
     }
 }
 
+/* A thread goes down a few rows. */
 GF_DEVICE void
-residual (const GfResidualArguments &arguments, int block_x, int y)
+diffuse (const GfDiffuseArguments &arguments, int block_x, int block_y)
 {
-  const GfResidualOp &op = arguments.op;
+  const GfDiffuseOp &op = arguments.op;
+  const int width = op.source.plane.width, height = op.source.height;
+  const int runs = (height + GF_DIFFUSE_ROWS - 1) / GF_DIFFUSE_ROWS;
   const int x = (int) (block_x * blockDim.x + threadIdx.x);
+  const int slice = block_y / runs, top = block_y % runs * GF_DIFFUSE_ROWS;
 
-  if (x < op.estimate.width)
+  if (x >= width)
+    return;
+
+  /* Steps to the neighbours, which are 0 at the borders. */
+  const ptrdiff_t pitch = op.source.plane.stride / sizeof (float);
+  const ptrdiff_t depth = op.across_slices ? pitch * height : 0, before = slice > 0 ? -depth : 0;
+  const ptrdiff_t behind = slice + 1 < gf_plane_stack_count (&op.source) ? depth : 0;
+  const int left = -(x > 0), right = x + 1 < width;
+  const float per_edge = 1.0f / op.edge;
+  const float *voxel = gf_plane_stack_row (&op.source, slice, top) + x;
+  const auto at = [&] (ptrdiff_t step) { return __ldg (voxel + step); };
+  const ptrdiff_t above = top > 0 ? -pitch : 0;
+  float from_above =
+      (at (above) - at (0))
+      * gf_diffusivity (at (above), at (above + right), at (0), at (above + behind), per_edge);
+
+  for (int y = top; y < min (top + GF_DIFFUSE_ROWS, height); y++, voxel += pitch)
     {
-      float &estimate = plane_row (op.estimate, y)[x];
+      const ptrdiff_t below = y + 1 < height ? pitch : 0;
+      const float here = at (0);
+      const float weight = gf_diffusivity (here, at (right), at (below), at (behind), per_edge);
+      const float from_left =
+          (at (left) - here)
+          * gf_diffusivity (at (left), here, at (left + below), at (left + behind), per_edge);
+      const float from_before =
+          (at (before) - here)
+          * gf_diffusivity (at (before), at (before + right), at (before + below), here, per_edge);
+      const float flow =
+          weight * ((at (right) - here) + (at (below) - here) + (at (behind) - here));
 
-      estimate = (plane_row (op.measured, y)[x] - estimate) * plane_row (op.weights, y)[x];
+      gf_plane_stack_row (&op.target, slice, y)[x] =
+          fmaf (GF_DIFFUSION_STEP, flow + from_left + from_above + from_before, here);
+      from_above = weight * (here - at (below));
     }
 }
 
@@ -234,4 +265,4 @@ GF_KERNEL (tomography_back_project_32, GfBackProjectArguments, GF_BACK_PROJECT_T
            back_project<32>)
 GF_KERNEL (tomography_back_project_64, GfBackProjectArguments, GF_BACK_PROJECT_THREADS, 4,
            back_project<64>)
-GF_KERNEL (tomography_residual, GfResidualArguments, GF_PER_PIXEL_THREADS, 1, residual)
+GF_KERNEL (tomography_diffuse, GfDiffuseArguments, GF_PER_PIXEL_THREADS, 4, diffuse)

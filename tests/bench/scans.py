@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """`gpu-filters reconstruct` from 16-bit TIFFs to a volume, against reading and writing alone."""
 
+import functools
 import os
 import shutil
 import subprocess
@@ -10,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import tifffile
-from measure import Timed
+from measure import Timed, time_call
 
 WHITE = 60000
 # Counts are rounded, and the ramp filter amplifies that.
@@ -66,15 +67,19 @@ def reconstruct(command, scan, output, size, rows, options):
     return Timed(milliseconds, middle.reshape(size, size)), usage.ru_maxrss * 1024 / 1e9
 
 
+def geometry_options(distance):
+    options = ["--angle-range", 360 if distance else 180, "--center-offset", 0, "--tilt", 0]
+    if distance:
+        options += ["--source-distance", distance, "--detector-distance", 2 * distance]
+        options += ["--pixel-size", 2]
+    return options
+
+
 def scan_row(table, command, folder, size, rows, cone=False):
     scan, output = Path(folder, "scan"), Path(folder, "volume.nrrd")
     distance = 3 * size if cone else 0
     density = write_scan(scan, size, rows, size, distance)
-    options = ["--angle-range", 360 if cone else 180, "--center-offset", 0, "--tilt", 0]
-    if cone:
-        options += ["--source-distance", distance, "--detector-distance", 2 * distance]
-        options += ["--pixel-size", 2]
-    ours, memory = reconstruct(command, scan, output, size, rows, options)
+    ours, memory = reconstruct(command, scan, output, size, rows, geometry_options(distance))
     table.row(
         f"{'Cone' if cone else 'Parallel'} beam, {rows} slices of {size}², in {memory:.1f} GB",
         ours,
@@ -94,6 +99,62 @@ def scans(table, tool, build):
     for rows in (size // 40, size // 4):
         scan_row(table, command, tool.folder, size, rows)
     scan_row(table, command, tool.folder, size // 2, size // 2, cone=True)
+
+
+def sirt_pass(size, rows, views, distance, count):
+    """One pass of ASTRA's SIRT, as the mean of `count`, without its transfers and weights."""
+    try:
+        import astra
+    except ImportError:
+        return "not installed"
+    angles = np.linspace(0, 2 * np.pi if distance else np.pi, views, endpoint=False)
+    if distance:
+        beam = astra.create_proj_geom("cone", 2, 2, rows, size, angles, distance, distance)
+    else:
+        beam = astra.create_proj_geom("parallel3d", 1, 1, rows, size, angles)
+    sums = np.float32(cylinder(size, rows, distance)[0])[:, None].repeat(views, 1)
+    slices = np.zeros((rows, size, size), np.float32)
+    data = {
+        "ReconstructionDataId": astra.data3d.link(
+            "-vol", astra.create_vol_geom(size, size, rows), slices
+        ),
+        "ProjectionDataId": astra.data3d.link("-sino", beam, sums),
+    }
+    job = astra.algorithm.create({"type": "SIRT3D_CUDA", **data})
+    _, short, long = (
+        time_call(functools.partial(astra.algorithm.run, job, passes), 1).milliseconds
+        for passes in (1, 1, 1 + count)
+    )
+    astra.algorithm.delete(job)
+    astra.data3d.delete(list(data.values()))
+    return Timed((long - short) / count, None)
+
+
+def pass_row(table, command, folder, size, rows, views, distance, count):
+    """Our time is the difference that `count` more passes make to the whole command."""
+    scan, output = Path(folder, "scan"), Path(folder, "volume.nrrd")
+    density = write_scan(scan, size, rows, views, distance)
+    options = [*geometry_options(distance), "--force", "--method", "iterative", "--smoothing", 50]
+    short, long = (
+        reconstruct(command, scan, output, size, rows, [*options, "--iterations", passes])[0]
+        for passes in (1, 1 + count)
+    )
+    shutil.rmtree(scan)
+    table.row(
+        f"{'Cone' if distance else 'Parallel'} beam, {rows} slices of {size}², {views} views",
+        Timed((long.milliseconds - short.milliseconds) / count, long.output),
+        (np.s_[size // 2, 5 * size // 8 : 3 * size // 4], density),
+        "ASTRA's SIRT",
+        sirt_pass(size, rows, views, distance, count // 5),
+        tolerance=TOLERANCE,
+    )
+
+
+def passes(table, tool, build):
+    table.heading("A pass of `iterative`, with `smoothing`")
+    command = build / "stage/bin/gpu-filters"
+    for case in (512, 512, 512, 1536, 20), (512, 512, 512, 0, 20), (2048, 32, 2048, 0, 8):
+        pass_row(table, command, tool.folder, *case)
 
 
 def volumes(table, tool, _):

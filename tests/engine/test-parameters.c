@@ -73,6 +73,7 @@ static const char *const promise[][48] = {
     "iterations int 1..1000 = 20",
     "non-negative boolean = false",
     "stretch boolean = false",
+    "smoothing double 0..100 = 0 revision 2",
   },
   {
     "denoise plug-in-gpu-denoise gpufilters:denoise",
@@ -155,6 +156,7 @@ static const char *const promise[][48] = {
     "delta-beta double 0..100000 = 0 revision 2",
     "energy double 0..10000 = 0 revision 2",
     "propagation-distance double 0..1e+06 = 0 revision 2",
+    "smoothing double 0..100 = 0 revision 2",
   },
   {
     "deblur plug-in-gpu-deblur gpufilters:deblur",

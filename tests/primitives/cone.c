@@ -142,8 +142,9 @@ follow_ray (const Case *drawn, const GfRaster *slices, const GfView *to, int bin
 {
   const GfCone *cone = &drawn->cone;
   const double t = bin - (double) cone->axis_bin;
-  const double source[] = { cone->axis_pixel + cone->distance * to->sin,
-                            cone->axis_pixel + cone->distance * to->cos, cone->middle_row };
+  const double distance = fmin (cone->distance, 1e9);
+  const double source[] = { cone->axis_pixel + distance * to->sin,
+                            cone->axis_pixel + distance * to->cos, cone->middle_row };
   const double way[] = { cone->axis_pixel + t * to->cos - source[0],
                          cone->axis_pixel - t * to->sin - source[1], row - source[2] };
   const int along = fabs (way[1]) >= fabs (way[0]);
@@ -162,15 +163,34 @@ follow_ray (const Case *drawn, const GfRaster *slices, const GfView *to, int bin
 void
 gf_check_cone_project (GfCheck *check)
 {
-  const Case drawn = draw_case (check);
+  Case drawn = draw_case (check);
+
+  if (gf_check_one_in (check, 3))
+    {
+      gf_check_note (check, "but parallel");
+      drawn.cone.distance = INFINITY;
+      drawn.n_rows = drawn.n_slices;
+      drawn.first_row = drawn.first_slice;
+    }
+
   const GfFormat floats = gf_check_floats (1);
   const int height = drawn.n_views * drawn.n_rows;
-  const GfCheckInput slices =
-      gf_check_input (check, floats, drawn.side, drawn.side * drawn.n_slices);
+  const float radius = (float) (drawn.side * gf_check_real (check, 0.3, 0.75));
+  GfImage *disc = gf_check_image (check, floats, drawn.side, drawn.side * drawn.n_slices);
+
+  for (int row = 0; row < disc->height; row++)
+    for (int x = 0; x < drawn.side; x++)
+      if (hypotf ((float) x - drawn.cone.axis_pixel,
+                  (float) (row % drawn.side) - drawn.cone.axis_pixel)
+          > radius)
+        *(float *) gf_image_pixel (disc, x, row) = 0.0f;
+
+  const GfCheckInput slices = gf_check_upload (check, disc);
   const GfConeProjectOp op = {
     .slices = { slices.plane, drawn.side, drawn.first_slice },
     .directions = drawn.directions,
     .cone = drawn.cone,
+    .radius = radius,
     .views = { gf_check_target (check, floats, drawn.bins, height), drawn.n_rows, drawn.first_row },
   };
   const double steepest = hypot (1, (drawn.n_rows + 40) / drawn.cone.distance);

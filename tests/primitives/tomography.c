@@ -254,21 +254,64 @@ gf_check_stack_back_project (GfCheck *check)
   gf_check_samples (check, &op.slices.plane, expected, TOLERANCE + PLACING_TOLERANCE);
 }
 
-void
-gf_check_residual (GfCheck *check)
+typedef struct
 {
-  const int width = gf_check_length (check, 600), height = gf_check_length (check, 20);
-  const GfCheckInput measured = draw_signed (check, width, height);
-  const GfCheckInput weights = draw_signed (check, width, height);
-  const GfCheckInput estimate = draw_signed (check, width, height);
-  const GfResidualOp op = { .measured = measured.plane,
-                            .weights = weights.plane,
-                            .estimate = estimate.plane };
-  GfRaster *expected = gf_check_raster (check, 1, width, height);
+  const GfDiffuseOp *op;
+  const GfRaster *values;
+} Volume;
 
-  GF_DEVICE_CALL (check->device, residual, &op);
-  for (int i = 0; i < width * height; i++)
-    expected->values[i] =
-        (measured.values->values[i] - estimate.values->values[i]) * weights.values->values[i];
-  gf_check_samples (check, &op.estimate, expected, 2 * FLT_EPSILON);
+static double
+voxel (const Volume *volume, const int at[3])
+{
+  return *gf_raster_at (volume->values, at[0], at[2] * volume->op->source.height + at[1]);
+}
+
+/* From a voxel to the next along one axis. */
+static double
+flow (const Volume *volume, const int at[3], int axis)
+{
+  const GfPlaneStack *stack = &volume->op->source;
+  const int ends[] = { stack->plane.width, stack->height,
+                       volume->op->across_slices ? gf_plane_stack_count (stack) : 0 };
+  double gradient[3] = { 0 };
+
+  if (at[axis] < 0)
+    return 0;
+  for (int i = 0; i < 3; i++)
+    if (at[i] + 1 < ends[i])
+      gradient[i] = voxel (volume, (int[]){ at[0] + (i == 0), at[1] + (i == 1), at[2] + (i == 2) })
+                    - voxel (volume, at);
+  return gradient[axis]
+         / fmax (1, hypot (hypot (gradient[0], gradient[1]), gradient[2]) / volume->op->edge);
+}
+
+void
+gf_check_diffuse (GfCheck *check)
+{
+  const int width = gf_check_length (check, 300), height = gf_check_length (check, 40);
+  const int rows = height * gf_check_int (check, 1, 4);
+  const GfCheckInput source = draw_signed (check, width, rows);
+  GfDiffuseOp op = { { source.plane, height },
+                     { gf_check_target (check, gf_check_floats (1), width, rows), height } };
+  const Volume volume = { &op, source.values };
+  GfRaster *expected = gf_check_raster (check, 1, width, rows);
+
+  op.edge = (float) gf_check_spread (check, 0.01, 3);
+  op.across_slices = gf_check_one_in (check, 2);
+  gf_check_note (check, "height %d, edge %g, across %d", height, op.edge, op.across_slices);
+  GF_DEVICE_CALL (check->device, diffuse, &op);
+  for (int i = 0; i < width * rows; i++)
+    {
+      const int at[] = { i % width, i / width % height, i / width / height };
+
+      expected->values[i] = voxel (&volume, at);
+      for (int axis = 0; axis < 3; axis++)
+        expected->values[i] +=
+            GF_DIFFUSION_STEP
+            * (flow (&volume, at, axis)
+               - flow (&volume,
+                       (int[]){ at[0] - (axis == 0), at[1] - (axis == 1), at[2] - (axis == 2) },
+                       axis));
+    }
+  gf_check_samples (check, &op.target.plane, expected, 4 * FLT_EPSILON);
 }

@@ -131,7 +131,8 @@ main (int argc, char **argv)
     views[i] = (GfSource){ { GF_SAMPLE_FLOAT, 1 }, WIDTH, HEIGHT, read_view, GINT_TO_POINTER (i) };
   g_test_add_data_func ("/slabs/parallel", "center-offset=0.7", test_cuts);
   g_test_add_data_func ("/slabs/tilted", "tilt=-9 remove-rings=3 non-negative=true", test_cuts);
-  g_test_add_data_func ("/slabs/iterative", "tilt=1 method=iterative iterations=1", test_cuts);
+  g_test_add_data_func ("/slabs/iterative", "tilt=1 method=iterative iterations=1 smoothing=50",
+                        test_cuts);
   g_test_add_data_func ("/slabs/cone", CONE "angle-range=360 tilt=2 remove-rings=3", test_cuts);
   g_test_add_data_func ("/slabs/short-scan", CONE "angle-range=-220", test_cuts);
   g_test_add_data_func ("/slabs/offset-axis", CONE "angle-range=360 center-offset=-9", test_cuts);

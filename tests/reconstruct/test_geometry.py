@@ -73,6 +73,34 @@ def test_iterative_beats_fbp_with_few_angles(reconstruct, tmp_path):
     assert np.std(clean - truth) < np.std(streaked - truth) / 2
 
 
+def test_a_cone_is_smoothed_across_slices(reconstruct, tmp_path):
+    """With its source so far away, nothing else sets it apart from a parallel beam."""
+    scan = Scan(np.arange(21) * 360 / 21, 48, 1, distance=1e5, radius=22)
+    noisy = np.random.default_rng(1).poisson(scan.counts().repeat(9, axis=1))
+    folder = scan.write(tmp_path / "scan", np.uint16(noisy))
+    options = ["--angle-range", 360, "--center-offset", 0, "--force", "--method", "iterative"]
+    cone, parallel = (
+        np.median(
+            abs(
+                np.diff(reconstruct(folder, *options, "--smoothing", 100, *beam), axis=0)[
+                    :, 14:34, 14:34
+                ]
+            )
+        )
+        for beam in (scan.cone_options(), [])
+    )
+    assert cone < 0.7 * parallel
+
+
+@pytest.mark.parametrize("distance", [0, 150], ids=["parallel", "cone"])
+def test_iterating_a_wide_sample_leaves_no_bright_rim(reconstruct, tmp_path, distance):
+    scan = Scan(TURN, 48, 9, distance=distance, radius=60)
+    options = [*scan.cone_options(), "--angle-range", 360, "--center-offset", 0, "--force"]
+    volume = reconstruct(scan.write(tmp_path / "scan"), *options, "--method", "iterative")
+    assert volume.max() < 1.15 * 2 * scan.density
+    assert np.median(volume[:, 20:28, 20:28]) == pytest.approx(scan.density, rel=0.15)
+
+
 def test_tilt_straightens_a_ball_far_from_the_middle_row(reconstruct, tmp_path):
     balls = [(0.5, 0.2, 0.55, 0.12, 1.0)]
     upright = reconstruct(Scan(height=65, balls=balls).write(tmp_path / "a"), *GIVEN, "--tilt", 0)

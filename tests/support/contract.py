@@ -84,7 +84,9 @@ SECOND_REVISION = {
         "source-offset": 0.0,
         "force": False,
         **dict.fromkeys(["beam-hardening", "delta-beta", "energy", "propagation-distance"], 0.0),
+        "smoothing": 0.0,
     },
+    "inverse-radon": {"smoothing": 0.0},
 }
 
 # It takes no image, so it is called differently from the others.

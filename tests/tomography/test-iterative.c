@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* `method=iterative` and `non-negative`. */
+/* `method=iterative`, `smoothing` and `non-negative`. */
 
 #include "tests/tomography/scans.h"
 
@@ -80,6 +80,21 @@ test_size_only_crops (void)
 }
 
 static void
+test_smoothing (void)
+{
+  g_autoptr (GfImage) head = draw_object (shepp_logan, 128, 256);
+  g_autoptr (GfImage) scan = radon (head, "angles=30 bins=256");
+  g_autoptr (GfImage) rough = inverse (scan, ITERATIVE);
+  g_autoptr (GfImage) smooth = inverse (scan, ITERATIVE " smoothing=50");
+
+  g_test_message ("RMS error %g, and %g without", rms_difference (smooth, head),
+                  rms_difference (rough, head));
+  g_assert_cmpfloat (rms_difference (smooth, head), <=, 0.75 * rms_difference (rough, head));
+  g_assert_cmpfloat (rms_difference (smooth, head), <, 0.02);
+  g_assert_cmpfloat (summarize (smooth).least, >=, 0.0);
+}
+
+static void
 test_non_negative_fbp (void)
 {
   g_autoptr (GfImage) scan = scan_object (shepp_logan, 30, "angles=30 bins=64");
@@ -102,6 +117,7 @@ main (int argc, char **argv)
   g_test_add_func ("/iterative/many-angles", test_many_angles);
   g_test_add_func ("/iterative/thousand-iterations", test_thousand_iterations);
   g_test_add_func ("/iterative/size-only-crops", test_size_only_crops);
+  g_test_add_func ("/iterative/smoothing", test_smoothing);
   g_test_add_func ("/non-negative/fbp", test_non_negative_fbp);
   return g_test_run ();
 }

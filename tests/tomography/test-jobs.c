@@ -20,6 +20,7 @@ static const Job jobs[] = {
   { &gf_inverse_radon_filter, "center-offset=-2.5 angle-range=270 non-negative=true" },
   { &gf_inverse_radon_filter, "method=backprojection layout=columns width=150 height=33" },
   { &gf_inverse_radon_filter, "method=iterative iterations=2 non-negative=true height=40" },
+  { &gf_inverse_radon_filter, "method=iterative iterations=2 smoothing=50" },
   { &gf_inverse_radon_filter, EVERY_STEP },
 };
 

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 import tifffile
 from engine_tool import Engine
+from sart import sart
 from skimage import data, io, transform
 
 TOOL_SKIPPED = 77
@@ -84,6 +85,31 @@ def test_iterative_beats_two_passes_of_sart(engine, phantom):
     ours = engine.inverse(scan, method="iterative", non_negative=True, **SCIKIT_LAYOUT)
     assert rms(ours - phantom) < rms(theirs - phantom)
     assert rms(ours - phantom) <= rms(engine.inverse(scan, **SCIKIT_LAYOUT) - phantom) / 2
+
+
+@pytest.mark.parametrize(("scale", "smoothing"), [(1, 50), (1e-20, 100), (1e20, 20)])
+def test_smoothing_agrees_with_float64_at_any_scale(engine, phantom, scale, smoothing):
+    scan = transform.radon(transform.resize(phantom, (49, 49)), half_turn(21)).T
+    expected = sart(scan, 3, smoothing)
+    ours = engine.inverse(
+        scan * scale,
+        input="sum",
+        layout="rows",
+        method="iterative",
+        iterations=3,
+        smoothing=smoothing,
+    )
+    assert abs(ours / scale - expected).max() < 1e-5 * expected.max()
+
+
+def test_smoothing_helps_a_tooth_with_every_fifth_view(engine, tooth):
+    counts = {"input": "transmission", "white_level": 1, "center_offset": TOOTH_OFFSET}
+    truth = engine.inverse(tooth, filter="hann", **counts)
+    few = {"angle_range": 180 * 180 / 181, "include_end": True, "method": "iterative", **counts}
+    rough, smooth = (
+        engine.inverse(tooth[::5], non_negative=True, smoothing=it, **few) for it in (0, 50)
+    )
+    assert rms(smooth - truth) < 0.85 * rms(rough - truth)
 
 
 @pytest.mark.parametrize("rings", [0, 11])

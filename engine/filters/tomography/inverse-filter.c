@@ -20,7 +20,7 @@ applies (const GfSettings *settings, const GfParam *param)
     return !inverse->find_center;
   if (IS_FIELD (param, solver.window) || IS_FIELD (param, solver.cutoff))
     return gf_method_filters (inverse->solver.method);
-  if (IS_FIELD (param, solver.iterations))
+  if (IS_FIELD (param, solver.iterations) || IS_FIELD (param, solver.smoothing))
     return inverse->solver.method == GF_METHOD_ITERATIVE;
   return TRUE;
 }
@@ -69,6 +69,7 @@ static const GfParam params[] = {
   { .name = "stretch", .label = N_ ("Stretch contr_ast"),
     .tooltip = N_ ("Maps the 0.1st and 99.9th percentiles to black and white, for viewing"),
     GF_BOOLEAN (stretch, FALSE) },
+  GF_SMOOTHING_PARAM,
 };
 
 static const GfResult results[] = {

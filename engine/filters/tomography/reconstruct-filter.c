@@ -27,7 +27,7 @@ applies (const GfSettings *settings, const GfParam *param)
            && (IS_FIELD (param, phase.energy) || own->geometry.source_distance == 0.0);
   if (IS_FIELD (param, solver.window) || IS_FIELD (param, solver.cutoff))
     return gf_method_filters (own->solver.method);
-  if (IS_FIELD (param, solver.iterations))
+  if (IS_FIELD (param, solver.iterations) || IS_FIELD (param, solver.smoothing))
     return own->solver.method == GF_METHOD_ITERATIVE;
   return TRUE;
 }
@@ -153,6 +153,7 @@ static const GfParam params[] = {
     .tooltip = N_ ("For phase retrieval in a parallel beam; a cone beam takes it from its geometry"),
     GF_DOUBLE (phase.distance, 0, 1e6, 0), GF_SLIDER (0, 5000, 2, 3), .flags = GF_PARAM_ADVANCED,
     .revision = 2 },
+  GF_SMOOTHING_PARAM,
 };
 
 static const GfResult results[] = {
@@ -173,6 +174,7 @@ static const GfOwnFiles own_files = {
 
 static const char *const trials[] = {
   GIVEN "binning=8 pixel-size=0.1 source-distance=500 detector-distance=700 method=iterative iterations=1",
+  GIVEN "binning=8 method=iterative iterations=1 smoothing=50",
   GIVEN "binning=4 pixel-size=0.1 source-distance=500 detector-distance=700",
   GIVEN "first-slice=9 last-slice=9 pixel-size=0.1 source-distance=500 detector-distance=700",
   GIVEN "binning=4",

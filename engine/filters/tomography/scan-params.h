@@ -65,4 +65,9 @@ extern const GfChoice gf_layout_choices[], gf_values_choices[], gf_method_choice
     .tooltip = N_ ("Keeps the slice at 0 or above"), \
     GF_BOOLEAN (solver.non_negative, FALSE), .flags = GF_PARAM_ADVANCED }
 
+#define GF_SMOOTHING_PARAM \
+  { .name = "smoothing", .label = N_ ("Smoothing"), \
+    .tooltip = N_ ("Flattens streaks and noise, and keeps edges; 50 suits few views"), \
+    GF_DOUBLE (solver.smoothing, 0, 100, 0), GF_SLIDER (0, 100, 1, 0), .revision = 2 }
+
 /* clang-format on */

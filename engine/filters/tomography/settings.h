@@ -62,7 +62,14 @@ typedef struct
   double cutoff;
   int iterations;
   gboolean non_negative;
+  double smoothing;
 } GfSolverSettings;
+
+static inline gboolean
+gf_solver_smooths (const GfSolverSettings *solver)
+{
+  return solver->method == GF_METHOD_ITERATIVE && solver->smoothing > 0.0;
+}
 
 /* A sinogram's geometry: a parallel beam, at evenly stepped angles. */
 typedef struct

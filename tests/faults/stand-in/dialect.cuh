@@ -104,3 +104,9 @@ sin_cos_pi (float half_turns, float *sine, float *cosine)
 #define __saturatef(x)         fminf (fmaxf ((x), 0.0f), 1.0f)
 #define __ldg(address)         (*(address))
 #define __usad(a, b, addition) (max ((a), (b)) - min ((a), (b)) + (addition))
+
+static inline const float *
+opaque (const float *address)
+{
+  return address;
+}

@@ -12,14 +12,21 @@
 
 enum
 {
-  VIEWS_TO_JUDGE_BY = 64
+  VIEWS_TO_JUDGE_BY = 64,
+  VIEWS_FOR_LEVEL = 8
 };
 
-/* Attenuations in a row: at its ends, and the mean of their magnitudes. */
+/* Attenuations in a row: at its ends, and the means of their magnitudes and of their squares. */
 typedef struct
 {
-  double ends, mean;
+  double ends, mean, square;
 } Levels;
+
+static Levels
+add_levels (Levels a, Levels b)
+{
+  return (Levels){ a.ends + b.ends, a.mean + b.mean, a.square + b.square };
+}
 
 typedef struct
 {
@@ -41,24 +48,27 @@ measure_view (int index, float *rows, gpointer data)
   for (int y = 0; y < job->n_rows; y++)
     {
       const float *in_view = rows + (gsize) y * width + (offset > 0.0 ? unpaired : 0);
-      double sum = 0.0;
+      double sum = 0.0, squares = 0.0;
 
       for (int j = 0; j < count; j++)
-        sum += fabsf (in_view[j]);
+        {
+          sum += fabsf (in_view[j]);
+          squares += (double) in_view[j] * in_view[j];
+        }
       /* The short side of an offset detector is meant to end within the sample. */
       job->levels[index * job->n_rows + y] =
           (Levels){ offset_axis ? in_view[offset > 0.0 ? 0 : count - 1]
                                 : ((double) in_view[0] + in_view[count - 1]) / 2.0,
-                    sum / count };
+                    sum / count, squares / count };
     }
 }
 
-/* For each row, summed over some of the views. */
+/* For each row, summed over at most so many views. */
 static Levels *
 measure_rows (GfProjections *attenuations, const GfGeometry *geometry, GfRowRange rows,
-              GfTask *task, GError **error)
+              int most_views, GfTask *task, GError **error)
 {
-  const int step = geometry->n_views / VIEWS_TO_JUDGE_BY + 1;
+  const int step = geometry->n_views / most_views + 1;
   const int count = gf_divide_up (geometry->n_views, step);
   g_autofree Levels *levels = g_new0 (Levels, (gsize) count * rows.count);
   int views[VIEWS_TO_JUDGE_BY];
@@ -72,10 +82,7 @@ measure_rows (GfProjections *attenuations, const GfGeometry *geometry, GfRowRang
     /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see automatic cleanup */
     return NULL;
   for (int i = rows.count; i < count * rows.count; i++)
-    {
-      levels[i % rows.count].ends += levels[i].ends;
-      levels[i % rows.count].mean += levels[i].mean;
-    }
+    levels[i % rows.count] = add_levels (levels[i % rows.count], levels[i]);
   return g_steal_pointer (&levels);
 }
 
@@ -85,20 +92,22 @@ gf_field_find_overflows (const GfProjections *attenuations, const GfGeometry *ge
 {
   const gboolean together = geometry->is_sinogram || geometry->distance > 0.0;
   g_auto (GfProjections) projections = gf_projections_copy (attenuations);
-  g_autofree Levels *levels = measure_rows (&projections, geometry, rows, task, error);
+  g_autofree Levels *levels =
+      measure_rows (&projections, geometry, rows, VIEWS_TO_JUDGE_BY, task, error);
   g_autofree Levels *middle = NULL;
   Levels all = { 0 };
 
   if (!levels
       || (!together
-          && !(middle = measure_rows (&projections, geometry,
-                                      (GfRowRange){ geometry->height / 2, 1 }, task, error))))
+          && !(middle =
+                   measure_rows (&projections, geometry, (GfRowRange){ geometry->height / 2, 1 },
+                                 VIEWS_TO_JUDGE_BY, task, error))))
     return NULL;
 
   guint8 *overflows = g_new (guint8, rows.count);
 
   for (int y = 0; y < rows.count; y++)
-    all = (Levels){ all.ends + levels[y].ends, all.mean + levels[y].mean };
+    all = add_levels (all, levels[y]);
   /* In a row of air the ends are as high as the mean, so the middle row's mean is the least used.
    */
   for (int y = 0; y < rows.count; y++)
@@ -106,6 +115,22 @@ gf_field_find_overflows (const GfProjections *attenuations, const GfGeometry *ge
                        ? fabs (levels[y].ends) > OVERFLOW_SHARE * MAX (levels[y].mean, middle->mean)
                        : fabs (all.ends) > OVERFLOW_SHARE * all.mean;
   return overflows;
+}
+
+/* Each ray is weighted by its own magnitude, so that air hardly counts. */
+gboolean
+gf_field_measure_level (const GfProjections *attenuations, const GfGeometry *geometry,
+                        double *level, GfTask *task, GError **error)
+{
+  g_auto (GfProjections) projections = gf_projections_copy (attenuations);
+  g_autofree Levels *levels = measure_rows (
+      &projections, geometry, (GfRowRange){ 0, geometry->height }, VIEWS_FOR_LEVEL, task, error);
+  Levels all = { 0 };
+
+  for (int y = 0; levels && y < geometry->height; y++)
+    all = add_levels (all, levels[y]);
+  *level = all.mean > 0.0 ? all.square / all.mean / geometry->voxel_size : 0.0;
+  return levels != NULL;
 }
 
 GfGeometry

@@ -2,6 +2,7 @@
 
 /* SART with ordered subsets, for any beam. For each subset of the views, the slices are projected,
  * each ray's error is spread evenly along its length, and the mean over those views is added.
+ * With `smoothing`, a step down the slices' total variation comes before each subset.
  *
  * Every pixel bears on every other, so the whole field is solved whatever area is wanted, and a
  * cone beam's slab is the whole volume. A slab and its views stay on the device. Where a sinogram
@@ -17,9 +18,23 @@ enum
   THICKEST_PARALLEL_SLAB = 32
 };
 
+/* GfDiffuseOp's edge at a `smoothing` of 50, as a share of a typical line integral, and how many
+ * times larger it starts. It falls geometrically: early passes must wipe out streaks, and the last
+ * keep contrast. tests/fit/smoothing.py prints the errors that these were chosen by. */
+#define LAST_EDGE_AT_50 2e-5
+#define EDGE_FALL       25.0f
+
+/* Where slices are kept. */
+typedef struct
+{
+  GfPlane slab;
+  GfImage *spill; /* the field, if it takes several tiles */
+} Room;
+
 typedef struct
 {
   GfSolverJob *job;
+  float edge; /* GfDiffuseOp's in the last step, or 0 for no smoothing */
   int n_subsets;
   int starts[MOST_SUBSETS + 1]; /* the first subset is the largest */
   int *order;                   /* the views, subset after subset */
@@ -30,8 +45,8 @@ typedef struct
   GfProjections views;
   gboolean views_stay;
   GfTiling tiling;
-  GfImage *spill; /* the field, if it takes several tiles */
-  GfPlane slab, measured, weights, estimate;
+  GfPlane measured, weights, estimate;
+  Room now, smoothed; /* which change places at each step of smoothing */
 
   GfRowRange slices;     /* of the current slab */
   double done, per_view; /* fractions of its work */
@@ -121,19 +136,65 @@ upload_views (GfDevice *device, Sart *sart, int first, int count)
                         (GfViewBatch){ sart->order, first, count, sart->slices }, &plane);
 }
 
+static GfSlab
+fetch (GfDevice *device, const Sart *sart, const GfRect *area)
+{
+  const GfSlab slab = gf_slab_in (&sart->now.slab, sart->slices, area);
+
+  if (sart->now.spill)
+    GF_DEVICE_CALL (device, upload, &slab.slices.plane, area->x, area->y, gf_image_read,
+                    sart->now.spill);
+  return slab;
+}
+
 /* Also starts the part of the progress that so many views make with this tile. */
 static GfSlab
 fetch_tile (GfDevice *device, Sart *sart, int tile, int n_views)
 {
   const GfRect area = gf_tiling_get (&sart->tiling, tile);
-  const GfSlab slab = gf_slab_in (&sart->slab, sart->slices, &area);
   const double start = sart->done;
 
   sart->done = MIN (start + n_views * sart->per_view, 1.0);
   gf_slab_stage (device, sart->job, sart->slices, start, sart->done);
-  if (sart->spill)
-    GF_DEVICE_CALL (device, upload, &slab.slices.plane, area.x, area.y, gf_image_read, sart->spill);
-  return slab;
+  return fetch (device, sart, &area);
+}
+
+/* Takes a tile home from a slab that holds it, if the field is kept there. */
+static void
+spill_tile (GfDevice *device, const GfSlab *slab, const GfRect *tile, GfImage *spill)
+{
+  const GfPlane plane =
+      gf_plane_crop (&slab->slices.plane, &(GfRect){ tile->x - slab->area.x, tile->y - slab->area.y,
+                                                     tile->width, tile->height });
+
+  if (!spill)
+    return;
+  GF_DEVICE_CALL (device, download, &plane, tile->x, tile->y, gf_image_write, spill);
+  gf_device_finish (device);
+}
+
+/* A parallel beam's slices are smoothed apart, so that they do not depend on the slabs. */
+static void
+smooth (GfDevice *device, Sart *sart, float edge)
+{
+  const Room rough = sart->now;
+
+  gf_slab_stage (device, sart->job, sart->slices, sart->done, sart->done);
+  for (int t = 0; t < sart->tiling.count && !device->error; t++)
+    {
+      const GfRect tile = gf_tiling_get (&sart->tiling, t);
+      const GfRect area = gf_rect_intersect (
+          &sart->tiling.area, &(GfRect){ tile.x - 1, tile.y - 1, tile.width + 2, tile.height + 2 });
+      const GfSlab source = fetch (device, sart, &area);
+      const GfSlab target = gf_slab_in (&sart->smoothed.slab, sart->slices, &area);
+
+      GF_DEVICE_CALL (
+          device, diffuse,
+          &(GfDiffuseOp){ source.slices, target.slices, edge, sart->field.distance > 0.0 });
+      spill_tile (device, &target, &tile, sart->smoothed.spill);
+    }
+  sart->now = sart->smoothed;
+  sart->smoothed = rough;
 }
 
 static void
@@ -147,6 +208,7 @@ correct_by_subset (GfDevice *device, Sart *sart, int subset)
                                       .scale = 1.0f / (float) count,
                                       .accumulate = true,
                                       .non_negative = sart->job->settings->non_negative };
+  const GfPlane errors = back.views.plane;
 
   for (int t = 0; t < sart->tiling.count && !device->error; t++)
     {
@@ -156,22 +218,23 @@ correct_by_subset (GfDevice *device, Sart *sart, int subset)
     }
   if (!sart->views_stay)
     upload_views (device, sart, first, count);
+  GF_DEVICE_CALL (device, pointwise,
+                  &(GfPointwiseOp){ GF_POINTWISE_SUM,
+                                    { measured_views (sart, first, count), 1.0f },
+                                    { errors, -1.0f },
+                                    .target = errors });
   GF_DEVICE_CALL (
-      device, residual,
-      &(GfResidualOp){ .measured = measured_views (sart, first, count),
-                       .weights = gf_slab_views_in (&sart->weights, count, sart->slices).plane,
-                       .estimate = back.views.plane });
+      device, pointwise,
+      &(GfPointwiseOp){ GF_POINTWISE_PRODUCT,
+                        { errors, 1.0f },
+                        { gf_plane_corner (&sart->weights, errors.width, errors.height), 1.0f },
+                        .target = errors });
   for (int t = 0; t < sart->tiling.count && !device->error; t++)
     {
       const GfSlab slab = fetch_tile (device, sart, t, count);
 
       gf_slab_back_project (device, &sart->field, &slab, back, false);
-      if (sart->spill)
-        {
-          GF_DEVICE_CALL (device, download, &slab.slices.plane, slab.area.x, slab.area.y,
-                          gf_image_write, sart->spill);
-          gf_device_finish (device);
-        }
+      spill_tile (device, &slab, &slab.area, sart->now.spill);
     }
 }
 
@@ -198,33 +261,38 @@ deliver (GfDevice *device, Sart *sart)
 static void
 solve_slab (GfDevice *device, Sart *sart)
 {
-  const int iterations = sart->job->settings->iterations;
-  const GfSlab slab = gf_slab_in (&sart->slab, sart->slices, &sart->tiling.area);
+  const int iterations = sart->job->settings->iterations, n_steps = iterations * sart->n_subsets;
+  const GfSlab slab = gf_slab_in (&sart->now.slab, sart->slices, &sart->tiling.area);
 
   sart->done = 0.0;
   sart->per_view = 0.5 / sart->field.n_views / sart->tiling.count / iterations;
   gf_slab_stage (device, sart->job, sart->slices, 0.0, 0.0);
-  if (sart->spill)
-    for (int y = 0; y < sart->spill->height && gf_device_report (device, 0.0); y++)
-      memset (gf_image_row (sart->spill, y), 0, sart->spill->stride);
+  if (sart->now.spill)
+    for (int y = 0; y < sart->now.spill->height && gf_device_report (device, 0.0); y++)
+      memset (gf_image_row (sart->now.spill, y), 0, sart->now.spill->stride);
   else
     GF_DEVICE_CALL (device, upload, &slab.slices.plane, 0, 0, read_zeros, NULL);
   if (sart->views_stay)
     upload_views (device, sart, 0, sart->field.n_views);
-  for (int step = 0; step < iterations * sart->n_subsets && !device->error; step++)
-    correct_by_subset (device, sart, step % sart->n_subsets);
+  for (int step = 1; step <= n_steps && !device->error; step++)
+    {
+      if (sart->edge > 0.0f)
+        smooth (device, sart, sart->edge * powf (EDGE_FALL, 1.0f - (float) step / (float) n_steps));
+      correct_by_subset (device, sart, (step - 1) % sart->n_subsets);
+    }
   deliver (device, sart);
 }
 
 gsize
-gf_solve_iterating_memory (const GfGeometry *field, int n_slices)
+gf_solve_iterating_memory (const GfSolverSettings *settings, const GfGeometry *field, int n_slices)
 {
   const gsize subset = gf_divide_up (field->n_views, MOST_SUBSETS);
+  const gsize copies = 2 + gf_solver_smooths (settings);
   const GfRect area = gf_field_area (field);
 
   /* The back ends copy the slices or a subset into layouts of their own. */
   return sizeof (float) * n_slices
-         * ((gsize) 2 * area.width * area.height + (field->n_views + 5 * subset) * field->bins);
+         * (copies * area.width * area.height + (field->n_views + 5 * subset) * field->bins);
 }
 
 /* Sets views_stay and the tiling, and returns the slabs' thickness. */
@@ -241,14 +309,34 @@ fit_to_budget (Sart *sart, int n_slices, gsize budget)
       const int subset = sart->starts[1];
       const gsize for_rows = ((sart->views_stay ? field->n_views : subset) + 2 * subset) * row_size;
 
-      sart->tiling = gf_tiling_new (&area, sizeof (float) + GF_PROJECT_SCRATCH,
-                                    budget - MIN (for_rows, budget / 2));
+      sart->tiling =
+          gf_tiling_new (&area, (sart->edge > 0.0f ? 2 : 1) * sizeof (float) + GF_PROJECT_SCRATCH,
+                         budget - MIN (for_rows, budget / 2));
       return 1;
     }
   sart->tiling = gf_tiling_new_sized (&area, area.width, area.height);
-  return field->distance > 0.0 ? n_slices
-                               : gf_rows_that_fit (MIN (n_slices, THICKEST_PARALLEL_SLAB),
-                                                   gf_solve_iterating_memory (field, 1), budget);
+  return field->distance > 0.0
+             ? n_slices
+             : gf_rows_that_fit (MIN (n_slices, THICKEST_PARALLEL_SLAB),
+                                 gf_solve_iterating_memory (sart->job->settings, field, 1), budget);
+}
+
+/* Tiles have a border of one pixel for smoothing. */
+static Room
+new_room (GfDevice *device, const GfTiling *tiling, int thickness)
+{
+  const int border = tiling->count > 1 ? 2 : 0;
+  const Room room = { gf_plane_new (device, GF_SAMPLE_FLOAT, 1, tiling->width + border,
+                                    thickness * tiling->height + border),
+                      border ? new_floats (device, tiling->area.width, tiling->area.height)
+                             : NULL };
+
+  if (room.spill)
+    {
+      room.spill->x = tiling->area.x;
+      room.spill->y = tiling->area.y;
+    }
+  return room;
 }
 
 static void
@@ -261,16 +349,10 @@ solve_slices (GfDevice *device, Sart *sart, int first, int end, gboolean overflo
 
   const int thickness = fit_to_budget (sart, end - first, device->memory_budget);
   const int subset_rows = sart->starts[1] * thickness;
-  const GfTiling *tiling = &sart->tiling;
-  g_autoptr (GfImage) spill = sart->spill =
-      tiling->count > 1 ? new_floats (device, tiling->area.width, tiling->area.height) : NULL;
 
-  if (spill)
-    {
-      spill->x = tiling->area.x;
-      spill->y = tiling->area.y;
-    }
-  sart->slab = gf_plane_new (device, GF_SAMPLE_FLOAT, 1, tiling->width, thickness * tiling->height);
+  sart->now = new_room (device, &sart->tiling, thickness);
+  if (sart->edge > 0.0f)
+    sart->smoothed = new_room (device, &sart->tiling, thickness);
   sart->measured = gf_plane_new (device, GF_SAMPLE_FLOAT, 1, field->bins,
                                  sart->views_stay ? field->n_views * thickness : subset_rows);
   sart->weights = gf_plane_new (device, GF_SAMPLE_FLOAT, 1, field->bins, subset_rows);
@@ -283,6 +365,8 @@ solve_slices (GfDevice *device, Sart *sart, int first, int end, gboolean overflo
     }
   gf_device_finish (device);
   gf_projections_clear (&sart->views);
+  gf_image_free (sart->now.spill);
+  gf_image_free (sart->smoothed.spill);
 }
 
 void
@@ -292,7 +376,9 @@ gf_solve_iteratively (GfDevice *device, gpointer data)
   const GfGeometry *geometry = job->geometry;
   g_autofree int *order = g_new (int, geometry->n_views);
   g_autofree GfView *directions = g_new (GfView, geometry->n_views);
-  Sart sart = { job, .order = order, .directions = directions };
+  const double edge = job->level * LAST_EDGE_AT_50 * pow (job->settings->smoothing / 50.0, 3.0);
+  Sart sart = { job, edge >= FLT_MIN ? (float) edge : 0.0f, .order = order,
+                .directions = directions };
 
   order_views (&sart);
   if (geometry->distance > 0.0 && job->next < job->end)

@@ -102,7 +102,7 @@ gf_slab_upload_views (GfDevice *device, GfProjections *views, GfViewBatch batch,
 static GfCone
 cone_beam (const GfGeometry *geometry, const GfSlab *slab)
 {
-  return (GfCone){ .distance = (float) geometry->distance,
+  return (GfCone){ .distance = geometry->distance > 0.0 ? (float) geometry->distance : INFINITY,
                    .axis_bin = (float) geometry->axis_bin,
                    .middle_row = (float) geometry->middle_row,
                    .axis_pixel = (float) (slab->area.width - 1) / 2.0f };
@@ -131,19 +131,18 @@ void
 gf_slab_project (GfDevice *device, const GfGeometry *geometry, const GfSlab *slab,
                  const GfView *directions, const GfPlaneStack *views, bool accumulate)
 {
-  if (geometry->distance > 0.0)
-    GF_DEVICE_CALL (
-        device, cone_project,
-        &(GfConeProjectOp){ slab->slices, directions, cone_beam (geometry, slab), *views });
-  else
-    for (int i = 0; i < views->height; i++)
-      GF_DEVICE_CALL (device, project,
-                      &(GfProjectOp){ .image = gf_plane_stack_get (&slab->slices, i),
-                                      .views = directions,
-                                      .beam = gf_geometry_beam (geometry, &slab->area),
-                                      .scale = 1.0f,
-                                      .accumulate = accumulate,
-                                      .sinogram = gf_plane_stack_sinogram (views, i) });
+  if (geometry->is_sinogram)
+    GF_DEVICE_CALL (device, project,
+                    &(GfProjectOp){ .image = slab->slices.plane,
+                                    .views = directions,
+                                    .beam = gf_geometry_beam (geometry, &slab->area),
+                                    .scale = 1.0f,
+                                    .accumulate = accumulate,
+                                    .sinogram = views->plane });
+  else /* Smoothing spreads the slices by a voxel. */
+    GF_DEVICE_CALL (device, cone_project,
+                    &(GfConeProjectOp){ slab->slices, directions, cone_beam (geometry, slab),
+                                        (float) geometry->radius + 1.0f, *views });
 }
 
 gboolean
@@ -186,10 +185,8 @@ gf_slab_deliver (GfDevice *device, GfSolverJob *job, const GfSlab *slab)
 {
   const GfPlaneStack *slices = &slab->slices;
   const int end = MIN (job->end, slices->first + gf_plane_stack_count (slices));
-  const GfRect *made = &slab->area, *wanted = &job->area;
-  const int left = MAX (made->x, wanted->x), top = MAX (made->y, wanted->y);
-  const GfRect part = { left, top, MIN (made->x + made->width, wanted->x + wanted->width) - left,
-                        MIN (made->y + made->height, wanted->y + wanted->height) - top };
+  const GfRect *made = &slab->area;
+  const GfRect part = gf_rect_intersect (made, &job->area);
   GfImage *slice;
 
   for (int i = MAX (job->next, slices->first);
@@ -197,7 +194,7 @@ gf_slab_deliver (GfDevice *device, GfSolverJob *job, const GfSlab *slab)
     {
       const GfPlane whole = gf_plane_stack_get (slices, i - slices->first);
       const GfPlane plane = gf_plane_crop (
-          &whole, &(GfRect){ left - made->x, top - made->y, part.width, part.height });
+          &whole, &(GfRect){ part.x - made->x, part.y - made->y, part.width, part.height });
 
       if (!job->queue)
         GF_DEVICE_CALL (device, download, &plane, part.x, part.y, gf_channel_write,

@@ -31,6 +31,8 @@ typedef struct
   /* Where the slices go: whole to a queue, or for a sinogram each to its channel of an image. */
   GfQueue *queue;
   GfChannel channels[3];
+
+  double level; /* for `smoothing`: from gf_field_measure_level () */
 } GfSolverJob;
 
 /* The work of a GfJob whose data is a GfSolverJob, in fbp.c, fourier.c and iterative.c. */
@@ -39,7 +41,8 @@ void gf_solve_by_fourier (GfDevice *device, gpointer data);
 void gf_solve_iteratively (GfDevice *device, gpointer data);
 
 /* The bytes that the last holds on the device for so many slices of this field at once. */
-gsize gf_solve_iterating_memory (const GfGeometry *field, int n_slices);
+gsize gf_solve_iterating_memory (const GfSolverSettings *settings, const GfGeometry *field,
+                                 int n_slices);
 
 /* In views.c. Adds a projection's last stages to a copy of attenuations: from the real detector
  * onto the upright one, and weighted. Borrows the geometry. */
@@ -59,6 +62,11 @@ void gf_ramp_build (GfWindow window, double cutoff, int bins, float *kernel, flo
 guint8 *gf_field_find_overflows (const GfProjections *attenuations, const GfGeometry *geometry,
                                  GfRowRange rows, GfTask *task, GError **error);
 
+/* A typical line integral through the sample, in voxels. It is of whole views, and so the same
+ * whichever slices are made. */
+gboolean gf_field_measure_level (const GfProjections *attenuations, const GfGeometry *geometry,
+                                 double *level, GfTask *task, GError **error);
+
 /* The geometry with the disc that `iterative` solves for its field of view. It borrows the
  * original's arrays. */
 GfGeometry gf_field_new (const GfGeometry *geometry, gboolean overflows);
@@ -68,6 +76,15 @@ GfRect gf_field_area (const GfGeometry *field);
 
 /* The reciprocal of a ray's length in the disc, or less for a ray that counts for less. */
 float gf_field_weigh_ray (const GfGeometry *field, int bin, int row);
+
+static inline GfRect
+gf_rect_intersect (const GfRect *a, const GfRect *b)
+{
+  const int left = MAX (a->x, b->x), top = MAX (a->y, b->y);
+
+  return (GfRect){ left, top, MIN (a->x + a->width, b->x + b->width) - left,
+                   MIN (a->y + a->height, b->y + b->height) - top };
+}
 
 /* Some slices, or the same area of each. */
 typedef struct
@@ -94,7 +111,7 @@ void gf_slab_upload_views (GfDevice *device, GfProjections *views, GfViewBatch b
 void gf_slab_back_project (GfDevice *device, const GfGeometry *geometry, const GfSlab *slab,
                            GfStackBackProjectOp op, bool by_distance);
 
-/* Only a parallel beam can add to the views. */
+/* Only a sinogram's slice can add to the views. */
 void gf_slab_project (GfDevice *device, const GfGeometry *geometry, const GfSlab *slab,
                       const GfView *directions, const GfPlaneStack *views, bool accumulate);
 

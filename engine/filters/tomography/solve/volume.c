@@ -40,7 +40,7 @@ gboolean
 gf_volume_check_method (const GfReconstructSettings *settings, const GfGeometry *geometry,
                         GError **error)
 {
-  const gsize needed = gf_solve_iterating_memory (geometry, geometry->height);
+  const gsize needed = gf_solve_iterating_memory (&settings->solver, geometry, geometry->height);
 
   if (settings->solver.method == GF_METHOD_FOURIER
       && (geometry->distance > 0.0 || !geometry->is_even))
@@ -110,10 +110,13 @@ gf_volume_reconstruct (const GfReconstructSettings *settings, const GfDetector *
   g_auto (GfProjections) attenuations = gf_detector_attenuations (detector);
   g_auto (GfStripes) stripes = { 0 };
   g_autofree guint8 *overflows = NULL;
+  double level = 0.0;
 
   gf_task_step (task, 0.0);
   if ((iterative
        && !(overflows = gf_field_find_overflows (&attenuations, geometry, rows, task, error)))
+      || (gf_solver_smooths (&settings->solver)
+          && !gf_field_measure_level (&attenuations, geometry, &level, task, error))
       || (settings->remove_rings > 0
           && !gf_projections_remove_stripes (
               &attenuations, &stripes,
@@ -127,7 +130,7 @@ gf_volume_reconstruct (const GfReconstructSettings *settings, const GfDetector *
                                             MIN (MOST_QUEUED_BYTES, gf_memory_available () / 8)));
   GfSolverJob job = {
     &settings->solver,           geometry, &attenuations, slices.first, slices.first,
-    slices.first + slices.count, area,     overflows,     queue
+    slices.first + slices.count, area,     overflows,     queue,        .level = level
   };
 
   gf_task_step (task, (1.0 - rings_share) * share);
@@ -169,5 +172,9 @@ gf_sinogram_reconstruct (const GfSolverSettings *settings, const GfSinogram *sin
 
   for (int c = 0; c < sinogram->colors; c++)
     job.channels[c] = (GfChannel){ slice, c };
-  return (overflows || !iterative) && run_solver (&job, core_seconds, task, error);
+  return (overflows || !iterative)
+         && (!gf_solver_smooths (settings)
+             || gf_field_measure_level (&attenuations, geometry, &job.level,
+                                        &(GfTask){ .n_threads = 1 }, error))
+         && run_solver (&job, core_seconds, task, error);
 }
