@@ -99,7 +99,9 @@ def test_a_folder_needs_nothing_said(reconstruct, tmp_path, name):
     assert "Projections: 120 of 64 × 3 pixels; flats: 0; darks: 0" in reconstruct.result.stdout
     assert "passed over" not in reconstruct.result.stderr
     with tifffile.TiffFile(tmp_path / "volume.tif") as tiff:
-        assert "source-distance=6 detector-distance=24 " in tiff.pages[0].description
+        record = tiff.pages[0].description
+    assert "source-distance=6 detector-distance=24 " in record
+    assert f"angle-range={120 * VIEWS[name][0][1]:g} " in record
 
     text = re.sub(r"(?<=\d)\.(?=\d)", ",", SETTINGS[name]).upper().replace("=", " = ")
     path.write_text(text.strip(), "utf-8-sig", newline="\r\n")

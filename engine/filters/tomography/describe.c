@@ -108,6 +108,23 @@ gf_describe_volume (const GfVolumePlan *plan, GfNotes *notes)
                   plan->first, last, plan->side, plan->side, plan->voxel_size);
 }
 
+void
+gf_describe_as_range (GfGeometrySettings *settings, const GfScanData *scan)
+{
+  const int count = scan->stacks[GF_FRAME_PROJECTION].n_pages;
+  g_autofree double *angles = gf_geometry_angles (settings, scan);
+  const double step = (angles[count - 1] - angles[0]) / (count - 1);
+  gboolean is_even = scan->angles && fabs (step * count) >= 1.0 && fabs (step * count) <= 3600.0;
+
+  for (int i = 1; i < count; i++)
+    is_even &= fabs (angles[i] - angles[0] - i * step) < fabs (step) / 2.0;
+  if (is_even)
+    {
+      settings->angle_range = round (step * count * 100.0) / 100.0;
+      settings->include_end = FALSE;
+    }
+}
+
 char *
 gf_describe_for_record (const GfSettings *settings)
 {

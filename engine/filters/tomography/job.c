@@ -64,7 +64,11 @@ plan_volume (Job *job, const GfStep *step, const GfDetector *detector, const GfG
 static GfVolumeFile *
 create_volume (const Job *job, const GfStorage *storage, GError **error)
 {
-  g_autofree char *record = gf_describe_for_record (&job->settings);
+  GfSettings used = job->settings;
+
+  gf_describe_as_range (&gf_reconstruct_settings (&used)->geometry, job->setup.scan);
+
+  g_autofree char *record = gf_describe_for_record (&used);
   g_autofree char *range =
       g_strdup_printf ("first-slice=%d last-slice=%d", job->own->first_slice, job->own->last_slice);
   GfVolumePlan plan = job->plan;

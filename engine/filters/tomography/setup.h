@@ -52,6 +52,10 @@ void gf_describe_geometry (const GfReconstructSettings *settings, const GfScanDa
 
 void gf_describe_volume (const GfVolumePlan *plan, GfNotes *notes);
 
-/* Every argument but the scan, the output and the range of slices. Those of later revisions are left
- * out at their defaults, so that a folder of slices that an earlier release began can be finished. */
+/* Where the scan's own angles are evenly stepped, sets the range that gives the same steps. */
+void gf_describe_as_range (GfGeometrySettings *settings, const GfScanData *scan);
+
+/* Every argument but the scan, the output and the range of slices. Those of later revisions are
+ * left out at their defaults, so that a folder of slices that an earlier release began can be
+ * finished. */
 char *gf_describe_for_record (const GfSettings *settings);

@@ -196,20 +196,6 @@ choose_variants (Work *work)
     }
 }
 
-/* The range that comes closest to listed angles, as a start for whoever wants to replace them. */
-static void
-fit_range (GfGeometrySettings *settings, const GfScanData *scan)
-{
-  const int count = scan->stacks[GF_FRAME_PROJECTION].n_pages;
-  const double range = (scan->angles[count - 1] - scan->angles[0]) * count / (count - 1);
-
-  if (fabs (range) >= 1.0 && fabs (range) <= 3600.0)
-    {
-      settings->angle_range = round (range * 100.0) / 100.0;
-      settings->include_end = FALSE;
-    }
-}
-
 static gboolean
 align (Work *work, GError **error)
 {
@@ -220,8 +206,7 @@ align (Work *work, GError **error)
     return FALSE;
   report->is_aligned = TRUE;
   report->geometry = work->own->geometry;
-  if (setup->scan->angles)
-    fit_range (&report->geometry, setup->scan);
+  gf_describe_as_range (&report->geometry, setup->scan);
   choose_variants (work);
   publish (work);
   return TRUE;
