@@ -63,6 +63,7 @@ typedef struct
   GfChange change;         /* since it was read */
 
   gboolean is_from_camera; /* as its Exif shows */
+  gboolean is_indexed;     /* its colours come from a palette */
   gboolean was_inverted;   /* in reading, since the file has 0 for white */
 
   gboolean is_slice;       /* or channel, of a stack that shows one scene */

@@ -117,6 +117,7 @@ describe (GfReader *reader, GError **error)
     .number = png_get_bit_depth (state->png, state->info) == 16 ? GF_NUMBER_U16 : GF_NUMBER_U8,
     .profile = profile,
     .is_progressive = png_get_interlace_type (state->png, state->info) != PNG_INTERLACE_NONE,
+    .is_indexed = type == PNG_COLOR_TYPE_PALETTE,
   };
   png_uint_32 x, y;
   const GfMetadataBlock *background = gf_metadata_find_named (reader->metadata, "bKGD");

@@ -178,6 +178,7 @@ choose_channels (GfTiffPixels *pixels, int n_colors, GError **error)
 
   page->channels = (n_colors > 1 || pixels->model == MODEL_PALETTE ? 3 : 1) + has_alpha;
   page->n_bands = n_extra - has_alpha;
+  page->is_indexed = pixels->model == MODEL_PALETTE;
   if (n_extra < 0 || (page->n_bands > 0 && !is_plain))
     return gf_refuse_data (error,
                            _ ("The picture has %d bands, which do not fit its kind of color"),

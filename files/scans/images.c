@@ -140,8 +140,8 @@ read_header (int index, G_GNUC_UNUSED int worker, gpointer data)
       const GfPage *page = gf_reader_page (reader, i);
 
       header->formats[i] = gf_page_format (page);
-      /* Plain grey holds a detector's counts. */
-      if ((page->channels >= 3 || page->profile || page->is_from_camera)
+      /* Plain grey holds a detector's counts, even through a palette. */
+      if (((page->channels >= 3 && !page->is_indexed) || page->profile || page->is_from_camera)
           && (page->profile || header->formats[i].sample != GF_SAMPLE_FLOAT)
           && !gf_page_format_with_curves (page, &header->formats[i], NULL, &header->error))
         return FALSE;

@@ -170,7 +170,11 @@ def test_counts_are_the_stored_numbers(reconstruct, small, tmp_path, dtype):
     counts = np.round(250 * np.exp(-small.sums())).astype(dtype)
     for name in ["minisblack", "miniswhite"]:
         tifffile.imwrite(tmp_path / f"{name}.tif", counts, photometric=name)
-    assert np.array_equal(reconstruct("miniswhite.tif"), reconstruct("minisblack.tif"))
+    expected = reconstruct("minisblack.tif")
+    assert np.array_equal(reconstruct("miniswhite.tif"), expected)
+    ramp = np.uint16([np.arange(256) * 257] * 3)
+    tifffile.imwrite(tmp_path / "palette.tif", np.uint8(counts), colormap=ramp)
+    assert reconstruct("palette.tif") == pytest.approx(expected, abs=1e-5)
 
 
 def test_one_tiff(reconstruct, small, scan, expected):
