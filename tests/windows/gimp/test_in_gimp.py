@@ -33,9 +33,9 @@ OPEN = """(define image (car (gimp-file-load RUN-NONINTERACTIVE "in.xcf")))
 PREPARE = {"background-blur": "(gimp-image-select-rectangle image CHANNEL-OP-ADD 40 40 60 60)"}
 
 
-def call(name, mode="RUN-NONINTERACTIVE"):
+def call(name, mode="RUN-NONINTERACTIVE", arguments=""):
     return f"""{OPEN} {PREPARE.get(name, "")}
-               (plug-in-gpu-{name} #:run-mode {mode} #:image image #:drawables layers)"""
+        (plug-in-gpu-{name} #:run-mode {mode} #:image image #:drawables layers {arguments})"""
 
 
 def keep(name):
@@ -45,14 +45,18 @@ def keep(name):
 
 
 def live(how, name):
+    arguments = '"sigma" 1.5' if name == "deblur" else ""
     return f"""{OPEN} (gimp-drawable-{how}-new-filter (vector-ref layers 0) "gpufilters:{name}"
-                                                      "live" LAYER-MODE-REPLACE 1)
+                                                      "live" LAYER-MODE-REPLACE 1 {arguments})
                (gimp-image-flatten image)"""
 
 
 CASES = {name: call(name) for name in ARGUMENTS} | {
     f"{how}-{name}": live(how, name) for how in ("merge", "append") for name in LIVE
 }
+CASES["told-deblur"] = call("deblur", arguments="#:sigma 1.5")
+CASES["lens"] = call("background-blur", arguments='#:aperture "disc" #:highlights 50 #:focus 20')
+CASES["steps"] = call("filter", arguments='#:steps "gaussian sigma=2 then deblur"')
 CASES["reconstruct"] = """(plug-in-gpu-reconstruct #:run-mode RUN-NONINTERACTIVE #:scan "scan"
                                                    #:output "volume.tif")"""
 
@@ -107,6 +111,12 @@ def test_result_is_that_on_linux(results, name):
         np.testing.assert_allclose(
             reference.numbers(ours.pixels), reference.numbers(theirs.pixels), 0, step * 1.01
         )
+
+
+@pytest.mark.parametrize("name", ["told-deblur", "merge-deblur", "append-deblur", "lens", "steps"])
+def test_the_picture_changes(results, name):
+    pixels = xcf.read(results[0] / f"{name}.xcf").pixels
+    assert np.abs(pixels[..., :3] - np.int16(PICTURE)).max() > 8
 
 
 def test_info_asks_gimp(command):
