@@ -57,15 +57,11 @@ gf_gpu_dilate (GfDevice *device, const GfDilateOp *op)
 void
 gf_gpu_disc (GfDevice *device, const GfDiscOp *op)
 {
-  GF_GPU_LAUNCH_PER_PIXEL (device, DISC, "disc_shrink_columns", GfDiscArguments, op,
-                           op->columns.width, op->columns.height / (op->n_sums + 2),
-                           150 * op->spacing);
-  if (op->spacing > 1)
-    GF_GPU_LAUNCH_PER_PIXEL (device, DISC, "disc_shrink_rows", GfDiscArguments, op, op->nodes.width,
-                             op->nodes.height, 50 * op->spacing);
+  GF_GPU_LAUNCH_PER_PIXEL (device, DISC, "disc_shrink", GfDiscArguments, op, op->nodes.width,
+                           op->nodes.height / (op->n_sums + 1), 100 * op->spacing * op->spacing);
   GF_GPU_LAUNCH_PER_PIXEL (device, DISC, "disc_sum", GfDiscArguments, op, op->sums.width,
-                           gf_divide_up (op->sums.height / op->n_sums, GF_DISC_ROWS),
-                           70 * (op->reach + 1) * (2 * op->reach + GF_DISC_ROWS));
+                           op->sums.height / op->n_sums / GF_DISC_ROW_STEP,
+                           70 * (op->reach + 1) * (2 * op->reach + GF_DISC_ROW_STEP));
   GF_GPU_LAUNCH_PER_PIXEL (device, DISC, "disc_enlarge", GfDiscArguments, op, op->area.width,
                            op->area.height, 200);
 }

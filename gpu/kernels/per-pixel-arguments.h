@@ -19,6 +19,3 @@ GF_DECLARE_ARGUMENTS (GfSplitBands);
 GF_DECLARE_ARGUMENTS (GfPointwise);
 GF_DECLARE_ARGUMENTS (GfDilate);
 GF_DECLARE_ARGUMENTS (GfDisc);
-
-/* The nodes that one thread of disc_sum makes. */
-#define GF_DISC_ROWS 8

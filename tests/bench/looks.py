@@ -10,7 +10,7 @@ from measure import photograph
 WIDTH, HEIGHT = 6000, 4000
 SIGMA = 15
 # The largest disc that is summed at full size, the default, and a large one.
-DISC_SIGMAS = (8, 15, 60)
+DISC_SIGMAS = (6, 15, 60)
 LEAST_DISC_PSNR = 48
 # Dither moves a result by up to half a level more.
 DITHER = {"tolerance": 3e-4 + 0.5 / 255}

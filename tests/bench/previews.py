@@ -15,6 +15,7 @@ MOVES = {
     "denoise": ("luminance=100", "luminance=110"),
     "deblur": ("sigma=1.5", "sigma=1.6"),
     "background-blur": ("sigma=15", "sigma=16"),
+    "background-blur lens": ("aperture=disc highlights=50", "aperture=disc highlights=55"),
     "tone-map": ("compression=50", "compression=55"),
     "frequency-separation": ("sigma=8", "sigma=9"),
     "straighten": ("find-angle=false angle=2", "find-angle=false angle=3"),
@@ -30,9 +31,10 @@ def previews(table, tool, build):
     write_scan(scan, 2048, 16, 720, 0)
     given = f"scan={quote(str(scan))} find-angles=false find-center=false find-tilt=false"
     moves = MOVES | {"reconstruct": [f"{given} center-offset={offset}" for offset in (0, 1)]}
+    program = build / "tests/bench/gf-bench-previews"
     for name, settings in moves.items():
         times = subprocess.run(
-            [build / "tests/bench/gf-bench-previews", pixels, *map(str, SIZE), name, *settings],
+            [program, pixels, *map(str, SIZE), name.split()[0], *settings],
             env=os.environ | {"GPU_FILTERS_BACKEND": "cpu"},
             preexec_fn=lambda: os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2]),
             stdout=subprocess.PIPE,

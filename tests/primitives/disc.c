@@ -31,13 +31,14 @@ showing_at (const Case *drawn, int x, int y)
          * CLAMP (2 - square / ramp.high, 0, 1);
 }
 
+/* A node's share in a pixel. */
 static double
-tent (int distance, int spacing)
+tent (int node, int pixel, int spacing)
 {
-  return MAX (1 - fabs ((double) distance / spacing), 0);
+  return MAX (1 - fabs (node + 0.5 - (pixel + 0.5) / spacing), 0);
 }
 
-/* Nodes lie at multiples of the spacing, in an image in which the planes start at (x, y). */
+/* Nodes start at multiples of the spacing, in an image in which the planes start at (x, y). */
 static GfRaster *
 shrink (const Case *drawn, GfRect grid, int x, int y)
 {
@@ -46,21 +47,20 @@ shrink (const Case *drawn, GfRect grid, int x, int y)
 
   for (int j = grid.y; j < grid.y + grid.height; j++)
     for (int i = grid.x; i < grid.x + grid.width; i++)
-      for (int dy = 1 - spacing; dy < spacing; dy++)
-        for (int dx = 1 - spacing; dx < spacing; dx++)
+      for (int dy = 0; dy < spacing; dy++)
+        for (int dx = 0; dx < spacing; dx++)
           {
             const int u = CLAMP (i * spacing + dx - x, 0, drawn->op.map.width - 1);
             const int v = CLAMP (j * spacing + dy - y, 0, drawn->op.map.height - 1);
-            const double tap = tent (dx, spacing) * tent (dy, spacing);
             const double alpha = gf_raster_alpha (drawn->layer, u, v);
             double *to = gf_raster_at (nodes, i, j);
 
             for (int c = 0; c < drawn->layer->colors; c++)
-              to[c] += tap * alpha * gf_raster_at (drawn->layer, u, v)[c];
-            to[ALPHA] += tap * alpha;
-            to[WEIGHT] += tap * (drawn->weights ? *gf_raster_at (drawn->weights, u, v) : alpha);
-            to[SHOWING] += tap * showing_at (drawn, u, v);
-            to[SHOWING_MAP] += tap * showing_at (drawn, u, v) * *gf_raster_at (drawn->map, u, v);
+              to[c] += alpha * gf_raster_at (drawn->layer, u, v)[c];
+            to[ALPHA] += alpha;
+            to[WEIGHT] += drawn->weights ? *gf_raster_at (drawn->weights, u, v) : alpha;
+            to[SHOWING] += showing_at (drawn, u, v);
+            to[SHOWING_MAP] += showing_at (drawn, u, v) * *gf_raster_at (drawn->map, u, v);
           }
   return nodes;
 }
@@ -71,7 +71,7 @@ add_disc (double *sums, double share, const GfDiscOp *op, const GfRaster *nodes,
   const double *node = gf_raster_at (nodes, i, j);
   const double radius =
       MAX (op->radius * node[SHOWING_MAP] / node[SHOWING], op->least_radius) / op->spacing;
-  const int reach = (int) radius + 1;
+  const int reach = node[SHOWING] > 0 ? (int) radius + 1 : -1;
 
   for (int dy = -reach; dy <= reach; dy++)
     for (int dx = -reach; dx <= reach; dx++)
@@ -120,7 +120,7 @@ gf_check_disc (GfCheck *check)
                        weights.values,
                        map.values };
   const GfRect area = drawn.op.area,
-               grid = { -9, -9, (x + width) / spacing + 20, (y + height) / spacing + 20 };
+               grid = { -10, -10, (x + width) / spacing + 22, (y + height) / spacing + 22 };
   g_autoptr (GfRaster) nodes = shrink (&drawn, grid, x, y);
 
   gf_check_note (check, "radius %g, spacing %d, level %d", largest, spacing, level);
@@ -135,11 +135,10 @@ gf_check_disc (GfCheck *check)
 
         if (showing_at (&drawn, u, v) < 0.01)
           continue;
-        for (int j = (y + v) / spacing; j <= gf_divide_up (y + v, spacing); j++)
-          for (int i = (x + u) / spacing; i <= gf_divide_up (x + u, spacing); i++)
-            add_disc (sums,
-                      tent (i * spacing - x - u, spacing) * tent (j * spacing - y - v, spacing),
-                      &drawn.op, nodes, i, j);
+        for (int j = (y + v) / spacing - 1; j <= (y + v) / spacing + 1; j++)
+          for (int i = (x + u) / spacing - 1; i <= (x + u) / spacing + 1; i++)
+            add_disc (sums, tent (i, x + u, spacing) * tent (j, y + v, spacing), &drawn.op, nodes,
+                      i, j);
         for (int c = 0; c < layer.values->colors; c++)
           gf_check_number (check, "colour", gf_test_get (result, u, v, c), sums[c] / sums[ALPHA],
                            TOLERANCE);
