@@ -30,15 +30,14 @@ dilate_tile (const GfRect *tile, G_GNUC_UNUSED gpointer scratch, gconstpointer d
 {
   const GfDilateOp *op = data;
   const GfPlane *input = &op->input;
-  const int left = op->x + tile->x;
 
   for (int y = tile->y; y < tile->y + tile->height; y++)
     {
-      memcpy (gf_plane_pixel (&op->target, tile->x, y), gf_plane_pixel (input, left, op->y + y),
+      memcpy (gf_plane_pixel (&op->target, tile->x, y), gf_plane_pixel (input, tile->x, y),
               tile->width * gf_plane_pixel_size (input));
       for (int d = -op->radius; d <= op->radius; d++)
         {
-          const int x = left + (op->vertical ? 0 : d), row = op->y + y + (op->vertical ? d : 0);
+          const int x = tile->x + (op->vertical ? 0 : d), row = y + (op->vertical ? d : 0);
           const int skipped = MAX (-x, 0), count = MIN (tile->width, input->width - x) - skipped;
 
           if (d != 0 && count > 0 && row >= 0 && row < input->height)

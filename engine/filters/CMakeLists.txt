@@ -12,7 +12,7 @@ target_sources(gf-engine PRIVATE
   denoise/blocks.c
   deblur/deblur.c
   deblur/deconvolve.c
-  deblur/edge-width.c
+  deblur/softness.c
   denoise/denoise.c
   denoise/flattest.c
   denoise/margin.c

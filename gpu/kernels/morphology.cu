@@ -10,15 +10,14 @@ GF_DEVICE void
 dilate_pixel (const GfDilateOp &op, int x, int y)
 {
   const GfPlane input = with_channels<CHANNELS> (op.input);
-  const int column = op.x + x, row = op.y + y, middle = op.vertical ? row : column;
+  const int middle = op.vertical ? y : x;
   const int last = min (middle + op.radius, (op.vertical ? input.height : input.width) - 1);
-  Stored<float> result = fetch<float> (input, column, row);
+  Stored<float> result = fetch<float> (input, x, y);
 
 #pragma unroll 4
   for (int i = max (middle - op.radius, 0); i <= last; i++)
     {
-      const Stored<float> other =
-          fetch<float> (input, op.vertical ? column : i, op.vertical ? i : row);
+      const Stored<float> other = fetch<float> (input, op.vertical ? x : i, op.vertical ? i : y);
 
       if (!gf_has_alpha (CHANNELS) || (other.samples[3] > 0.0f && result.samples[3] > 0.0f))
         for (int c = 0; c < 3; c++)

@@ -12,7 +12,17 @@ import numpy as np
 import pytest
 import samples
 import tifffile
-from batch_support import decode_pages, exiftool, load, names_in, noise, psnr, said_about, save, tags
+from batch_support import (
+    decode_pages,
+    exiftool,
+    load,
+    names_in,
+    noise,
+    psnr,
+    said_about,
+    save,
+    tags,
+)
 from holdings import GEO_TAGS, MOTION, PATH, PHOTOSHOP, PREVIEW, VIDEO, XMP, jpeg, png, xmp
 from PIL import Image, ImageOps
 from samples import SMOOTH

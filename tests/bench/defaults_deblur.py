@@ -63,9 +63,9 @@ def _soft_background(bench):
     n_moved = sum(score < LEAST_PSNR for score in scores.values())
     bench.row(
         "Deblur, a sharp middle in a soft picture",
-        f"At most a tenth, whose middles are blank, move below {LEAST_PSNR} dB",
+        f"None moves below {LEAST_PSNR} dB",
         f"{n_moved} do; at worst {min(scores.values(), default=np.inf):.1f} dB",
-        n_moved <= len(pictures) / 10,
+        n_moved == 0,
         _lowest(scores, "{:.1f} dB".format, pictures, results),
     )
 

@@ -4,6 +4,7 @@
 import statistics
 import time
 
+import deblurring
 import denoising
 import numpy as np
 import references
@@ -114,6 +115,12 @@ def _denoise_rows(table, gimp):
         table.row(job, ours, reference, least_psnr=denoising.LEAST_PSNR)
 
 
+def _deblur_row(table, gimp):
+    pixels, reference, least_psnr = deblurring.soft_photograph(2)
+    ours = Layer(gimp, pixels).merge("gpufilters:deblur")
+    table.row("Live Deblur", ours, reference, least_psnr=least_psnr)
+
+
 def in_gimp(table, tool, build):
     home = Home(tool.folder / "home", build / "stage", 3)
     with open(home.profile / "gimprc", "a") as settings:
@@ -129,3 +136,4 @@ def in_gimp(table, tool, build):
             own = own or _own_filters(layer)
             _rows(table, layer, pixels, own)
             _denoise_rows(table, gimp)
+            _deblur_row(table, gimp)

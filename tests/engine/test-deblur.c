@@ -177,6 +177,27 @@ test_measures_the_blur (void)
     }
 }
 
+static void
+assert_left_alone (const GfImage *input)
+{
+  g_autoptr (GfImage) output = deblur ("", input, NULL);
+
+  g_assert_true (gf_test_same_bits (input, output));
+}
+
+/* A faint outline, as of a cloud, and a soft disc beside one small sharp thing. */
+static void
+test_soft_subjects_stay_soft (void)
+{
+  g_autoptr (GfImage) cloud = new_disc (GF_SAMPLE_U16, 25, 1.5, 0.55, 0.45);
+  g_autoptr (GfImage) background = new_disc (GF_SAMPLE_U8, 25, 2, 0.6, 0.05);
+
+  for (int i = 0; i < 25; i++)
+    gf_test_set (background, 43 + i % 5, 43 + i / 5, 0, 0.5);
+  assert_left_alone (cloud);
+  assert_left_alone (background);
+}
+
 /* Neither when told too large a sigma, nor around a light that is clipped or far above white. */
 static void
 test_edges_get_no_halo (void)
@@ -265,6 +286,7 @@ main (int argc, char **argv)
   gf_test_init (&argc, &argv, NULL);
   g_test_add_func ("/deblur/reference", test_reference);
   g_test_add_func ("/deblur/measures-the-blur", test_measures_the_blur);
+  g_test_add_func ("/deblur/soft-subjects-stay-soft", test_soft_subjects_stay_soft);
   g_test_add_func ("/deblur/edges-get-no-halo", test_edges_get_no_halo);
   g_test_add_func ("/deblur/hidden-pixels-neither-count-nor-change",
                    test_hidden_pixels_neither_count_nor_change);

@@ -3,6 +3,7 @@
 /* A live operation that measures its whole input. The argument is the module's folder. */
 
 #include "engine/core/run.h"
+#include "engine/filters/deblur/deblur.h"
 #include "engine/filters/denoise/denoise.h"
 #include "tests/live/graph.h"
 
@@ -88,6 +89,26 @@ test_a_stroke_changes_only_what_it_reaches (void)
   assert_measures (&graph, &settings, 1);
 }
 
+/* Otherwise the layer would look different once the file is opened again. */
+static void
+test_a_stroke_changes_a_measured_blur (void)
+{
+  for (int sigma = 0; sigma < 2; sigma++)
+    {
+      GfSettings settings = gf_settings_default (&gf_deblur_filter);
+
+      gf_deblur_settings (&settings)->sigma = sigma;
+
+      g_auto (Graph) graph = graph_new (&settings, "R'G'B'A u16", &extent);
+
+      g_object_unref (render (&graph, 90));
+      n_measurements = 0;
+      paint_noise (graph.input, GEGL_RECTANGLE (0, 50, 9, 9));
+      g_object_unref (render (&graph, 90));
+      g_assert_cmpint (n_measurements, ==, sigma == 0);
+    }
+}
+
 /* A computed input exists only where the operation asked for it. */
 static void
 test_asks_for_all_it_measures (void)
@@ -118,6 +139,7 @@ main (int argc, char **argv)
   g_test_add_func ("/live/measures-once-for-each-input", test_measures_once_for_each_input);
   g_test_add_func ("/live/a-stroke-changes-only-what-it-reaches",
                    test_a_stroke_changes_only_what_it_reaches);
+  g_test_add_func ("/live/a-stroke-changes-a-measured-blur", test_a_stroke_changes_a_measured_blur);
   g_test_add_func ("/live/asks-for-all-it-measures", test_asks_for_all_it_measures);
   return g_test_run ();
 }

@@ -5,7 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "engine/filters/deblur/deconvolve.h"
-#include "engine/filters/deblur/edge-width.h"
+#include "engine/filters/deblur/softness.h"
 #include "engine/filters/denoise/denoise.h"
 
 typedef GfDeblurSettings Settings;
@@ -22,8 +22,8 @@ typedef GfDeblurSettings Settings;
 typedef struct
 {
   GfSoftness softness;
+  GfStep denoise; /* with its own measurement */
   double noise_level;
-  GBytes *noise; /* Denoise's own measurement */
 } Measurement;
 
 static GfSettings
@@ -48,6 +48,7 @@ needs (const GfSettings *all)
   total.edge = GF_EDGE_MIRROR;
   total.light = GF_LIGHT_LINEAR;
   total.measures = TRUE;
+  total.outlasts_retouching = settings->sigma > 0; /* one sharp stroke changes the measured blur */
   total.changes_nothing = settings->amount == 0;
   total.scratch_floats += 1 + GF_DECONVOLVE_SPARES;
   total.most_bytes = 384 << 20;
@@ -59,7 +60,7 @@ needs (const GfSettings *all)
 static void
 free_measurement (gpointer data)
 {
-  g_bytes_unref (((Measurement *) data)->noise);
+  gf_step_clear (&((Measurement *) data)->denoise);
   g_free (data);
 }
 
@@ -67,26 +68,18 @@ free_measurement (gpointer data)
 static GBytes *
 measure (G_GNUC_UNUSED const GfStep *step, const GfStack *stack, GfRun *run, GError **error)
 {
-  g_auto (GfStep) denoise = { gf_settings_default (&gf_denoise_filter) };
+  Measurement *measured = g_new0 (Measurement, 1);
+  g_autoptr (GBytes) bytes =
+      g_bytes_new_with_free_func (measured, sizeof *measured, free_measurement, measured);
   GfTask task = gf_task_new (run);
-  GfSoftness softness;
+  double share = 0.5;
 
-  gf_task_step (&task, 0.5);
-
-  GfRun part = gf_task_begin_run (&task);
-  const gboolean measured = gf_step_measure (&denoise, stack, &part, error);
-
-  gf_task_end_run (&task, &part);
-
-  const double level = measured ? gf_step_report (&denoise, NULL).values[0] : 0;
-
-  if (!measured || !gf_measure_softness (stack->pages, level, &task, &softness, error))
+  measured->denoise.settings = gf_settings_default (&gf_denoise_filter);
+  if (!gf_step_measure_in_task (&measured->denoise, stack, &task, &share, error)
+      || !gf_measure_softness (stack->pages, &task, &measured->softness, error))
     return NULL;
-
-  Measurement *kept = g_new (Measurement, 1);
-
-  *kept = (Measurement){ softness, level, g_bytes_ref (denoise.measurement) };
-  return g_bytes_new_with_free_func (kept, sizeof *kept, free_measurement, kept);
+  measured->noise_level = gf_step_report (&measured->denoise, NULL).values[0];
+  return g_steal_pointer (&bytes);
 }
 
 static const Measurement *
@@ -117,13 +110,14 @@ denoise_into (GfDevice *device, const GfStep *step, const GfStrip *whole, int ma
 {
   const Measurement *measured = measurement_of (step);
   g_auto (GfStep) denoise = { denoise_settings (gf_deblur_settings (&step->settings)->denoise),
-                              g_bytes_ref (measured->noise) };
+                              g_bytes_ref (measured->denoise.measurement) };
+  const double blocks = measured->softness.block_noise;
   const GfNeeds own = gf_settings_needs (&denoise.settings);
   GfStrip strip = *whole;
   GfSpan *x = &strip.spans[0], *y = &strip.spans[1];
 
-  if (measured->softness.block_noise > BLOCKS_DOMINATE * measured->noise_level)
-    gf_denoise_settings (&denoise.settings)->noise_level = measured->softness.block_noise;
+  if (blocks > BLOCKS_DOMINATE * measured->noise_level)
+    gf_denoise_settings (&denoise.settings)->noise_level = blocks;
   for (GfSpan *span = x; span <= y; span++)
     {
       *span = gf_span_new (span->image_size, span->start, span->length, margin, GF_EDGE_MIRROR);
@@ -176,7 +170,7 @@ filter_strip (GfDevice *device, GfStep *step, const GfStrip *strip)
                         output.height };
 
   if (gf_device_stage (device, denoised.progress_end, strip->progress_end))
-    gf_deconvolve (device, picture, &area, sigma, noise, planes + 1);
+    gf_deconvolve (device, picture, sigma, noise, planes + 1);
   if (gf_device_stage (device, strip->progress_end, strip->progress_end))
     device->backend->pointwise (
         device, &(GfPointwiseOp){ .a = { gf_plane_crop (&strip->input, &output), 1 - amount },

@@ -32,13 +32,6 @@ typedef struct
   int window;       /* the radius of the bounds' window */
 } Sizes;
 
-typedef struct
-{
-  GfDevice *device;
-  GfRect whole; /* of the planes */
-  GfRect area;  /* the part of them in which the next results are wanted */
-} Solver;
-
 static Sizes
 choose_sizes (double sigma, double noise)
 {
@@ -82,124 +75,85 @@ make_blur (double first, double second, int radius)
   return op;
 }
 
-static GfRect
-grow (const Solver *solver, GfRect area, int across, int down)
-{
-  const int x = MAX (area.x - across, 0), y = MAX (area.y - down, 0);
-
-  return (GfRect){ x, y, MIN (area.x + area.width + across, solver->whole.width) - x,
-                   MIN (area.y + area.height + down, solver->whole.height) - y };
-}
-
-static GfOperand
-times (const Solver *solver, float factor, const GfPlane *plane)
-{
-  return (GfOperand){ gf_plane_crop (plane, &solver->area), factor };
-}
-
 static void
-compute (const Solver *solver, const GfPlane *target, GfPointwiseOp op)
+blur (GfDevice *device, GfGaussianOp op, GfPlane input, GfPlane target)
 {
-  op.target = gf_plane_crop (target, &solver->area);
-  GF_DEVICE_CALL (solver->device, pointwise, &op);
+  op.input = op.output.original = input;
+  op.output.target = target;
+  GF_DEVICE_CALL (device, gaussian, &op);
 }
 
+/* Over a square. */
 static void
-blur (const Solver *solver, const GfPlane *target, GfGaussianOp op, const GfPlane *input)
+dilate (GfDevice *device, GfPlane input, int radius, bool erodes, GfPlane target, GfPlane spare)
 {
-  const GfRect window = grow (solver, solver->area, op.radius[0], op.radius[1]);
-
-  op.input = gf_plane_crop (input, &window);
-  op.x = solver->area.x - window.x;
-  op.y = solver->area.y - window.y;
-  op.output.original = gf_plane_crop (input, &solver->area);
-  op.output.target = gf_plane_crop (target, &solver->area);
-  GF_DEVICE_CALL (solver->device, gaussian, &op);
+  GF_DEVICE_CALL (device, dilate, &(GfDilateOp){ input, radius, false, erodes, spare });
+  GF_DEVICE_CALL (device, dilate, &(GfDilateOp){ spare, radius, true, erodes, target });
 }
 
-/* Over a square, for the solver's area and `extra` pixels around it. */
+/* A ridge's height is y above its morphological opening, and a
+ * valley's depth y below its closing. */
 static void
-dilate (const Solver *solver, const GfPlane *target, GfDilateOp op, const GfPlane *spare, int extra)
+find_bounds (GfDevice *device, GfPlane y, int radius, GfPlane least, GfPlane most,
+             const GfPlane spares[3])
 {
-  for (int vertical = 0; vertical < 2; vertical++)
-    {
-      const GfRect area = grow (solver, solver->area, extra, extra + (vertical ? 0 : op.radius));
+  const GfPlane opening = spares[1], closing = spares[2];
 
-      op.x = area.x;
-      op.y = area.y;
-      op.vertical = vertical;
-      op.target = gf_plane_crop (vertical ? target : spare, &area);
-      GF_DEVICE_CALL (solver->device, dilate, &op);
-      op.input = gf_plane_crop (spare, &solver->whole);
-    }
-}
-
-/* A ridge's height is y above its morphological opening, and a valley's depth y below its closing.
- */
-static void
-find_bounds (const Solver *solver, const GfPlane *y, int radius, const GfPlane *least,
-             const GfPlane *most, const GfPlane spares[3])
-{
-  const GfPlane *opening = &spares[1], *closing = &spares[2];
-
-  dilate (solver, least, (GfDilateOp){ *y, .radius = radius, .erodes = true }, spares, radius);
-  dilate (solver, most, (GfDilateOp){ *y, .radius = radius }, spares, radius);
-  dilate (solver, opening, (GfDilateOp){ *least, .radius = radius }, spares, 0);
-  dilate (solver, closing, (GfDilateOp){ *most, .radius = radius, .erodes = true }, spares, 0);
-  compute (solver, most,
-           (GfPointwiseOp){ .a = times (solver, RELIEF_GAIN, y),
-                            .b = times (solver, -RELIEF_GAIN, opening),
-                            .c = times (solver, 1, most) });
-  compute (solver, least,
-           (GfPointwiseOp){ .a = times (solver, RELIEF_GAIN, y),
-                            .b = times (solver, -RELIEF_GAIN, closing),
-                            .c = times (solver, 1, least),
-                            .clamps = true,
-                            .least = times (solver, LEAST_LIGHT, least),
-                            .most = times (solver, 1, least) });
+  dilate (device, y, radius, true, least, spares[0]);
+  dilate (device, y, radius, false, most, spares[0]);
+  dilate (device, least, radius, false, opening, spares[0]);
+  dilate (device, most, radius, true, closing, spares[0]);
+  GF_DEVICE_CALL (device, pointwise,
+                  &(GfPointwiseOp){ .a = { y, RELIEF_GAIN },
+                                    .b = { opening, -RELIEF_GAIN },
+                                    .c = { most, 1 },
+                                    .target = most });
+  GF_DEVICE_CALL (device, pointwise,
+                  &(GfPointwiseOp){ .a = { y, RELIEF_GAIN },
+                                    .b = { closing, -RELIEF_GAIN },
+                                    .c = { least, 1 },
+                                    .target = least,
+                                    .clamps = true,
+                                    .least = { least, LEAST_LIGHT },
+                                    .most = { least, 1 } });
 }
 
 void
-gf_deconvolve (GfDevice *device, const GfPlane *picture, const GfRect *area, double sigma,
-               double noise, const GfPlane spares[GF_DECONVOLVE_SPARES])
+gf_deconvolve (GfDevice *device, const GfPlane *picture, double sigma, double noise,
+               const GfPlane spares[GF_DECONVOLVE_SPARES])
 {
   const double start = device->stage_start, share = (device->stage_end - start) / ITERATIONS;
   const Sizes sizes = choose_sizes (sigma, noise);
-  const GfGaussianOp both = make_blur (sizes.prefilter, sigma, sizes.radius);
-  Solver solver = { device, { 0, 0, picture->width, picture->height } };
   GfPlane planes[GF_DECONVOLVE_SPARES];
 
   for (int i = 0; i < GF_DECONVOLVE_SPARES; i++)
     planes[i] = gf_plane_reshape (&spares[i], picture->width, picture->height);
 
-  const GfPlane *least = &planes[0], *most = &planes[1], *goal = &planes[2], *blurred = &planes[3];
+  const GfPlane least = planes[0], most = planes[1], goal = planes[2], blurred = planes[3];
   /* The latest estimate, and where momentum carries it. They swap planes in each iteration. */
-  const GfPlane *x = picture, *ahead = picture, *other = &planes[4];
+  GfPlane x = *picture, ahead = *picture;
 
-  for (int i = 0; i < ITERATIONS && gf_device_stage (device, start + i * share, start + i * share);
+  gf_device_stage (device, start, start);
+  find_bounds (device, *picture, sizes.window, least, most, planes + 2);
+  blur (device, make_blur (sizes.prefilter, 0, sizes.radius), *picture, goal);
+  for (int i = 1; i <= ITERATIONS && gf_device_stage (device, start + i * share, start + i * share);
        i++)
     {
-      const int reach = (ITERATIONS - 1 - i) * sizes.radius;
-      const GfPlane *next = reach == 0 ? picture : i == 0 ? other : ahead;
+      const GfPlane next = i == ITERATIONS ? *picture : i == 1 ? planes[4] : ahead;
 
-      solver.area = grow (&solver, *area, reach, reach);
-      if (i == 0)
-        {
-          find_bounds (&solver, picture, sizes.window, least, most, planes + 2);
-          blur (&solver, goal, make_blur (sizes.prefilter, 0, sizes.radius), picture);
-        }
-      blur (&solver, blurred, both, ahead);
-      compute (&solver, next,
-               (GfPointwiseOp){ .a = times (&solver, 1, ahead),
-                                .b = times (&solver, -STEP, blurred),
-                                .c = times (&solver, STEP, goal),
-                                .clamps = true,
-                                .least = times (&solver, 1, least),
-                                .most = times (&solver, 1, most) });
-      if (reach > 0)
-        compute (&solver, x,
-                 (GfPointwiseOp){ .a = times (&solver, 1 + MOMENTUM, next),
-                                  .b = times (&solver, -MOMENTUM, x) });
+      blur (device, make_blur (sizes.prefilter, sigma, sizes.radius), ahead, blurred);
+      GF_DEVICE_CALL (device, pointwise,
+                      &(GfPointwiseOp){ .a = { ahead, 1 },
+                                        .b = { blurred, -STEP },
+                                        .c = { goal, STEP },
+                                        .target = next,
+                                        .clamps = true,
+                                        .least = { least, 1 },
+                                        .most = { most, 1 } });
+      if (i < ITERATIONS)
+        GF_DEVICE_CALL (
+            device, pointwise,
+            &(GfPointwiseOp){ .a = { next, 1 + MOMENTUM }, .b = { x, -MOMENTUM }, .target = x });
       ahead = x;
       x = next;
     }

@@ -24,8 +24,8 @@ enum
  * standard deviation in 8-bit levels before denoising. */
 int gf_deconvolve_margin (double sigma, double noise);
 
-/* Replaces `area` of the picture, as the device's current stage. The picture extends by the margin
- * around that, or to the image's border. It and the spare planes, which are no smaller, are floats
- * in linear light. */
-void gf_deconvolve (GfDevice *device, const GfPlane *picture, const GfRect *area, double sigma,
-                    double noise, const GfPlane spares[GF_DECONVOLVE_SPARES]);
+/* Replaces the picture, as the device's current stage. The result is wrong within the margin of any
+ * border that is not the image's. The spare planes are no smaller. All are floats in linear light.
+ */
+void gf_deconvolve (GfDevice *device, const GfPlane *picture, double sigma, double noise,
+                    const GfPlane spares[GF_DECONVOLVE_SPARES]);
