@@ -27,6 +27,7 @@ function(gf_add_cpu_path name)
     kernels/rotate.c
     kernels/shrink.c
     kernels/sinogram.c
+    kernels/spans.c
     kernels/split-bands.c
     line.c
     row-sums.c)
@@ -34,7 +35,7 @@ function(gf_add_cpu_path name)
   target_compile_options(gf-cpu-${name} PRIVATE
     -O3 -fstrict-aliasing -ffp-contract=off -fno-math-errno -fno-trapping-math ${ARGN}
     $<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-pass-failed>) # vectorising is a hint, not a need
-  target_link_libraries(gf-cpu-${name} PRIVATE PkgConfig::GLIB)
+  target_link_libraries(gf-cpu-${name} PRIVATE PkgConfig::FFTW PkgConfig::GLIB)
   target_sources(gf-engine PRIVATE $<TARGET_OBJECTS:gf-cpu-${name}>)
 endfunction()
 

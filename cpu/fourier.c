@@ -23,31 +23,12 @@ enum
 typedef struct
 {
   const GfFourierOp *op;
-  int padded; /* a length at which the filter does not wrap around */
+  GfRowFilter filter;
   int period, n_waves;
-  GfFft *to_spectrum, *from_spectrum, *to_waves;
-  float *response; /* the filter's frequency response, at the padded length */
-  float *gains;    /* linear interpolation's response, sinc², for each wave */
+  GfFft *to_waves;
+  float *gains; /* linear interpolation's response, sinc², for each wave */
   GfHarmonics *series;
 } Views;
-
-static float *
-make_response (const Views *views)
-{
-  const int padded = views->padded;
-  float *taps = fftwf_alloc_real (padded), *response = g_new (float, padded / 2 + 1);
-  fftwf_complex *spectrum = fftwf_alloc_complex (padded / 2 + 1);
-
-  memset (taps, 0, padded * sizeof *taps);
-  for (int i = 0; i < views->op->bins; i++)
-    taps[i] = taps[(padded - i) % padded] = views->op->kernel[i];
-  fftwf_execute_dft_r2c (views->to_spectrum, taps, spectrum);
-  for (int k = 0; k <= padded / 2; k++)
-    response[k] = spectrum[k][0] / (float) padded;
-  fftwf_free (taps);
-  fftwf_free (spectrum);
-  return response;
-}
 
 static float *
 make_gains (const Views *views)
@@ -67,18 +48,9 @@ make_gains (const Views *views)
 static void
 filter_view (const Views *views, float *row, fftwf_complex *spectrum)
 {
-  const GfFourierOp *op = views->op;
-  const int bins = op->bins, gap = views->period - bins;
-  const float first = row[0], last = row[bins - 1];
+  const int bins = views->op->bins, gap = views->period - bins;
 
-  memset (row + bins, 0, (views->padded - bins) * sizeof *row);
-  fftwf_execute_dft_r2c (views->to_spectrum, row, spectrum);
-  for (int k = 0; k <= views->padded / 2; k++)
-    for (int part = 0; part < 2; part++)
-      spectrum[k][part] *= views->response[k];
-  fftwf_execute_dft_c2r (views->from_spectrum, spectrum, row);
-  for (int j = 0; j < bins; j++)
-    row[j] += op->edge_weights[j] * first + op->edge_weights[bins - 1 - j] * last;
+  gf_row_filter_apply (&views->filter, row, spectrum);
   for (int i = 0; i < gap; i++)
     row[bins + i] = row[bins - 1] + (row[0] - row[bins - 1]) * (float) (i + 1) / (float) (gap + 1);
 }
@@ -116,7 +88,7 @@ make_waves (const GfRect *tile, gpointer scratch, gconstpointer data)
   const Views *views = data;
   const GfFourierOp *op = views->op;
   float *row = scratch;
-  fftwf_complex *spectrum = (fftwf_complex *) (row + views->padded);
+  fftwf_complex *spectrum = (fftwf_complex *) (row + MAX (views->filter.padded, views->period));
 
   for (int i = tile->y; i < tile->y + tile->height; i++)
     {
@@ -159,18 +131,14 @@ void
 gf_cpu_fourier (GfDevice *device, const GfFourierOp *op)
 {
   const int period = gf_fft_length (op->bins + LEAST_GAP);
-  const int padded = MAX (gf_fft_length (2 * op->bins), period);
-  GfFft *to_spectrum = gf_fft_get (GF_FFT_FROM_REAL, padded);
-  GfFft *from_spectrum = gf_fft_get (GF_FFT_TO_REAL, padded);
-  GfFft *to_waves = gf_fft_get (GF_FFT_FROM_REAL, period);
-  Views views = { op,          padded,        period,  (int) (HIGHEST_FREQUENCY * period),
-                  to_spectrum, from_spectrum, to_waves };
+  Views views = { op, .period = period, (int) (HIGHEST_FREQUENCY * period),
+                  gf_fft_get (GF_FFT_FROM_REAL, period) };
   fftwf_complex *amplitudes =
       gf_device_take (device, sizeof (fftwf_complex) * op->n_views * views.n_waves);
 
   if (!amplitudes)
     return;
-  views.response = make_response (&views);
+  views.filter = gf_row_filter_new (op->kernel, op->edge_weights, op->bins);
   views.gains = make_gains (&views);
   views.series = g_new (GfHarmonics, op->n_views);
   for (ptrdiff_t i = 0; i < op->n_views; i++)
@@ -182,7 +150,8 @@ gf_cpu_fourier (GfDevice *device, const GfFourierOp *op)
                                                .height = op->n_views,
                                                .tile_width = 1,
                                                .tile_height = VIEWS_AT_ONCE,
-                                               .scratch_size = sizeof (float) * 3 * padded,
+                                               .scratch_size = sizeof (float) * 3
+                                                               * MAX (views.filter.padded, period),
                                                .share = VIEWS_SHARE }))
     gf_sum_waves (device, &(GfWaveSum){ .series = views.series,
                                         .n_series = op->n_views,
@@ -193,7 +162,7 @@ gf_cpu_fourier (GfDevice *device, const GfFourierOp *op)
                                         .data = (gpointer) op,
                                         .done = VIEWS_SHARE });
   gf_device_give_back (device, amplitudes);
-  g_free (views.response);
+  g_free (views.filter.response);
   g_free (views.gains);
   g_free (views.series);
 }

@@ -28,6 +28,20 @@ int gf_fft_length (int least);
 /* From one array to another, unscaled. A plan is made once, and lasts as long as the process. */
 GfFft *gf_fft_get (GfFftKind kind, int length);
 
+/* GfFilterRowsOp for one row at a time. It borrows the edge weights. */
+typedef struct
+{
+  int bins, padded; /* a length at which the filter does not wrap around */
+  GfFft *to_spectrum, *from_spectrum;
+  float *response; /* free it with g_free () */
+  const float *edge_weights;
+} GfRowFilter;
+
+GfRowFilter gf_row_filter_new (const float *kernel, const float *edge_weights, int bins);
+
+/* In place. The row has room for the padded length, and `spectrum` for its transform. */
+void gf_row_filter_apply (const GfRowFilter *filter, float *row, fftwf_complex *spectrum);
+
 /* gridding.c sums plane waves into a picture: each is spread over 6 × 6 cells of a spectrum with
  * a Kaiser-Bessel window, the spectrum is transformed, and the window's transform is divided out.
  * The error is about 2e-5 of the waves' size. */

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Launching the parallel-beam projectors and FBP's filter. */
+/* Launching the parallel-beam projectors, FFTs and FBP's filter. */
 
 #include "gpu/gpu.h"
 #include "gpu/kernels/tomography-arguments.h"
@@ -72,6 +72,20 @@ gf_gpu_project (GfDevice *device, const GfProjectOp *op)
 }
 
 void
+gf_gpu_fft (GfDevice *device, const GfFftOp *op)
+{
+  GfFftArguments arguments = { *op, 1, (int) g_bit_storage (op->spectra.width) - 1 };
+
+  gf_gpu_launch ((GfGpu *) device, &(GfLaunch){ GF_MODULE_FFT,
+                                                "fft",
+                                                { 1, op->rows.height },
+                                                { GF_FILTER_THREADS },
+                                                GF_FILTER_EXCHANGE * COMPLEX_SIZE,
+                                                TRANSFORM_INSTRUCTIONS,
+                                                &arguments });
+}
+
+void
 gf_gpu_filter_rows (GfDevice *device, const GfFilterRowsOp *op)
 {
   GfGpu *gpu = (GfGpu *) device;
@@ -86,7 +100,7 @@ gf_gpu_filter_rows (GfDevice *device, const GfFilterRowsOp *op)
     .n_pieces = n_pieces,
     .spectra = gf_device_take (device, COMPLEX_SIZE * 2 * GF_FILTER_PIECE * n_spectra),
   };
-  GfLaunch launch = { .module = GF_MODULE_FILTER_ROWS,
+  GfLaunch launch = { .module = GF_MODULE_FFT,
                       .kernel = "filter_rows_make_spectra",
                       .blocks = { n_spectra, 1 },
                       .threads = { GF_FILTER_THREADS },

@@ -1,69 +1,90 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* FBP's filter, as a convolution of each row. */
+/* Fourier transforms of rows, and FBP's filter through them. */
 
+#include "cpu/fourier.h"
 #include "cpu/line.h"
-#include "cpu/row-sums.h"
 
 enum
 {
-  FILTER_WIDTH = 1024,
-  FILTER_BATCH = 256
+  ROWS_AT_ONCE = 8
 };
 
 typedef struct
 {
-  const GfFilterRowsOp *op;
-  const float *kernel; /* its centre, with both sides written out */
-} RowFilter;
+  const GfFftOp *op;
+  int length;
+  GfFft *plan;
+} Transforms;
 
-/* Each input sample weighs a shifted copy of the kernel, for GF_MATRIX_GROUP views at once. */
+static void
+transform_tile (const GfRect *tile, gpointer scratch, gconstpointer data)
+{
+  const Transforms *job = data;
+  const GfFftOp *op = job->op;
+  const int first = CLAMP (-op->first, 0, job->length);
+  const int end = CLAMP (op->rows.width - op->first, first, job->length);
+  const gsize spectrum_size = op->spectra.width * sizeof (float);
+  float *samples = scratch;
+  fftwf_complex *spectrum = (fftwf_complex *) (samples + job->length);
+
+  for (int y = tile->y; y < tile->y + tile->height; y++)
+    {
+      float *row = gf_float_row (&op->rows, y);
+
+      if (op->inverse)
+        {
+          memcpy (spectrum, gf_float_row (&op->spectra, y), spectrum_size);
+          fftwf_execute_dft_c2r (job->plan, spectrum, samples);
+          memcpy (row + op->first + first, samples + first, (end - first) * sizeof (float));
+          continue;
+        }
+      for (int j = 0; j < job->length; j++)
+        samples[j] = j < first ? row[0] : row[op->rows.width - 1];
+      memcpy (samples + first, row + op->first + first, (end - first) * sizeof (float));
+      fftwf_execute_dft_r2c (job->plan, samples, spectrum);
+      memcpy (gf_float_row (&op->spectra, y), spectrum, spectrum_size);
+    }
+}
+
+void
+GF_PER_PATH (gf_cpu_fft) (GfDevice *device, const GfFftOp *op)
+{
+  const int length = op->spectra.width - 2;
+  const Transforms job = { op, length,
+                           gf_fft_get (op->inverse ? GF_FFT_TO_REAL : GF_FFT_FROM_REAL, length) };
+
+  gf_tile_plane (device, &op->rows, transform_tile, &job, op->rows.width, ROWS_AT_ONCE,
+                 sizeof (float) * (2 * length + 2));
+}
+
+typedef struct
+{
+  const GfFilterRowsOp *op;
+  GfRowFilter filter;
+} Filtering;
+
 static void
 filter_tile (const GfRect *tile, gpointer scratch, gconstpointer data)
 {
-  const RowFilter *filter = data;
-  const GfFilterRowsOp *op = filter->op;
-  const int n = op->input.width;
-  const GfLine sums = { scratch, gf_round_up (tile->width, GF_ROW_SUM_STEP), tile->width };
-  float samples[FILTER_BATCH][GF_MATRIX_GROUP] = { 0 };
-  const float *kernels[FILTER_BATCH];
+  const Filtering *job = data;
+  const gsize row_size = tile->width * sizeof (float);
+  float *row = scratch;
 
-  memset (sums.values, 0, sizeof (float) * GF_MATRIX_GROUP * sums.pitch);
-  for (int first = 0; first < n; first += FILTER_BATCH)
+  for (int y = tile->y; y < tile->y + tile->height; y++)
     {
-      const int count = MIN (FILTER_BATCH, n - first);
-
-      for (int i = 0; i < count; i++)
-        {
-          kernels[i] = filter->kernel + tile->x - (first + i);
-          for (int row = 0; row < tile->height; row++)
-            samples[i][row] = gf_float_row (&op->input, tile->y + row)[first + i];
-        }
-      gf_add_weighted_rows (sums.values, sums.pitch, kernels, samples[0], count);
-    }
-  for (int row = 0; row < tile->height; row++)
-    {
-      const float *input = gf_float_row (&op->input, tile->y + row);
-      float *output = gf_float_row (&op->output, tile->y + row);
-
-      for (int j = tile->x; j < tile->x + tile->width; j++)
-        output[j] = gf_line_channel (sums, row)[j - tile->x] + op->edge_weights[j] * input[0]
-                    + op->edge_weights[n - 1 - j] * input[n - 1];
+      memcpy (row, gf_float_row (&job->op->input, y), row_size);
+      gf_row_filter_apply (&job->filter, row, (fftwf_complex *) (row + job->filter.padded));
+      memcpy (gf_float_row (&job->op->output, y), row, row_size);
     }
 }
 
 void
 GF_PER_PATH (gf_cpu_filter_rows) (GfDevice *device, const GfFilterRowsOp *op)
 {
-  const int n = op->input.width;
-  float *kernel = gf_device_take (device, sizeof (float) * (2 * n + GF_ROW_SUM_STEP));
+  const Filtering job = { op, gf_row_filter_new (op->kernel, op->edge_weights, op->input.width) };
 
-  if (!kernel)
-    return;
-  for (int i = -n; i < n + GF_ROW_SUM_STEP; i++)
-    kernel[n + i] = ABS (i) < n ? op->kernel[ABS (i)] : 0.0f;
-  gf_tile_loop_run (device, &(GfTileLoop){ filter_tile, &(RowFilter){ op, kernel + n }, n,
-                                           op->input.height, FILTER_WIDTH, GF_MATRIX_GROUP,
-                                           sizeof (float) * GF_MATRIX_GROUP * FILTER_WIDTH });
-  gf_device_give_back (device, kernel);
+  gf_tile_plane (device, &op->input, filter_tile, &job, op->input.width, ROWS_AT_ONCE,
+                 sizeof (float) * (2 * job.filter.padded + 2));
+  g_free (job.filter.response);
 }

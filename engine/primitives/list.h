@@ -13,6 +13,7 @@
 #include "engine/primitives/convert.h"
 #include "engine/primitives/denoise.h"
 #include "engine/primitives/disc.h"
+#include "engine/primitives/fft.h"
 #include "engine/primitives/gain-map.h"
 #include "engine/primitives/gaussian.h"
 #include "engine/primitives/layers.h"
@@ -20,10 +21,25 @@
 #include "engine/primitives/pointwise.h"
 #include "engine/primitives/rotate.h"
 #include "engine/primitives/split-bands.h"
+#include "engine/primitives/stripes.h"
 #include "engine/primitives/tomography.h"
 
 /* clang-format off */
+
+/* These are written once, as views.h says, and need nothing of their own in either back end. */
+#define GF_SPAN_PRIMITIVES(X) \
+  X (bin_views, GfBinViewsOp) \
+  X (correct_views, GfCorrectViewsOp) \
+  X (filter_columns, GfFilterColumnsOp) \
+  X (find_stripes, GfFindStripesOp) \
+  X (mend_spots, GfMendSpotsOp) \
+  X (shear_views, GfShearViewsOp) \
+  X (sum_periods, GfSumPeriodsOp) \
+  X (take_logarithm, GfTakeLogarithmOp) \
+  X (weigh_views, GfWeighViewsOp)
+
 #define GF_PRIMITIVES(X) \
+  GF_SPAN_PRIMITIVES (X) \
   X (apply_gain_map, GfGainMapOp) \
   X (apply_matrix, GfMatrixOp) \
   X (average_similar, GfAverageSimilarOp) \
@@ -38,6 +54,7 @@
   X (diffuse, GfDiffuseOp) \
   X (dilate, GfDilateOp) \
   X (disc, GfDiscOp) \
+  X (fft, GfFftOp) \
   X (filter_rows, GfFilterRowsOp) \
   X (gaussian, GfGaussianOp) \
   X (halve, GfHalveOp) \

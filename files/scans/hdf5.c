@@ -260,7 +260,15 @@ open_nxtomo (Scan *scan, const char *detector, GArray **angles, GError **error)
     }
 
   const GArray *projections = scan->frames[GF_FRAME_PROJECTION];
+  const GArray *flats = scan->frames[GF_FRAME_FLAT];
 
+  for (guint i = 1; projections->len > 0 && i < flats->len; i++)
+    {
+      const int middle = g_array_index (projections, Frame, projections->len / 2).place;
+
+      scan->data.n_later_flats += g_array_index (flats, Frame, 0).place < middle
+                                  && g_array_index (flats, Frame, i).place > middle;
+    }
   *angles = rotations ? g_array_new (FALSE, FALSE, sizeof (double)) : NULL;
   for (guint i = 0; rotations && i < projections->len; i++)
     g_array_append_val (

@@ -203,8 +203,11 @@ add_frames (Scan *scan, GfFrameKind kind, const Header *headers, int count, GErr
 static gboolean
 read_headers (Scan *scan, GfFrameKind kind, GError **error)
 {
-  const GPtrArray *files = scan->listing.files[kind];
+  GPtrArray *files = scan->listing.files[kind];
   const int count = (int) files->len;
+  const int n_earlier = kind == GF_FRAME_FLAT
+                            ? gf_series_sort_flats (files, scan->listing.files[GF_FRAME_PROJECTION])
+                            : 0;
   g_autofree Header *headers = g_new0 (Header, count);
   gboolean sound = TRUE;
 
@@ -218,6 +221,8 @@ read_headers (Scan *scan, GfFrameKind kind, GError **error)
         sound = FALSE;
       }
   sound = sound && add_frames (scan, kind, headers, count, error);
+  for (int i = n_earlier; n_earlier > 0 && i < count; i++)
+    scan->data.n_later_flats += headers[i].n_pages;
   for (int i = 0; i < count; i++)
     g_free (headers[i].formats);
   return sound;

@@ -136,6 +136,30 @@ find_difference (const GfNamedFile *a, const GfNamedFile *b)
   return place;
 }
 
+int
+gf_series_sort_flats (GPtrArray *flats, const GPtrArray *projections)
+{
+  const GfNamedFile *first = projections->pdata[0],
+                    *last = projections->pdata[projections->len - 1];
+  const int place = find_difference (first, last);
+  gboolean runs_on = place < GF_NAME_NUMBERS; /* the projections' numbers, before and after them */
+  guint n_earlier = flats->len;
+
+  for (guint i = 0; runs_on && i < flats->len; i++)
+    runs_on = number_of (flats, i, place) < first->numbers[place]
+              || number_of (flats, i, place) > last->numbers[place];
+  for (guint i = 0; i < n_earlier;)
+    if (gf_name_has_word (((const GfNamedFile *) flats->pdata[i])->name, "after|post|end|final")
+        || (runs_on && number_of (flats, i, place) > last->numbers[place]))
+      {
+        g_ptr_array_add (flats, g_ptr_array_steal_index (flats, i));
+        n_earlier--;
+      }
+    else
+      i++;
+  return (int) n_earlier;
+}
+
 gboolean
 gf_series_check_complete (const GPtrArray *files, const GPtrArray *others, GError **error)
 {

@@ -37,6 +37,10 @@ gboolean gf_name_has_word (const char *name, const char *words);
  * array of GfNamedFiles, fills. */
 gboolean gf_series_check_complete (const GPtrArray *files, const GPtrArray *others, GError **error);
 
+/* Puts the flats last whose names or numbers say that they came after the scan. Counts the others.
+ */
+int gf_series_sort_flats (GPtrArray *flats, const GPtrArray *projections);
+
 /* How many of these sorted files of one stem, each of so many pages, belong to the first run. The
  * first number that varies counts runs if it stays for many frames, as in run1/p000.tif. */
 int gf_series_run_length (GfNamedFile *const *files, int count, int n_pages);

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "engine/primitives/fft.h"
 #include "engine/primitives/tomography.h"
 #include "gpu/kernels/arguments.h"
 
@@ -22,7 +23,7 @@ enum
 
   GF_DIFFUSE_ROWS = 8, /* to a thread */
 
-  GF_FILTER_PIECE = 2048, /* bins, which are zero-padded to twice that for an FFT */
+  GF_FILTER_PIECE = GF_LONGEST_FFT / 2, /* bins, which are zero-padded to twice that for an FFT */
   GF_FILTER_THREADS = 256,
   GF_FILTER_EXCHANGE = 2 * GF_FILTER_PIECE * 17 / 16 /* complex numbers in shared memory */
 };
@@ -42,6 +43,13 @@ typedef struct
   GfSegmentLines rows, columns;
   int blocks_across;
 } GfProjectArguments;
+
+typedef struct
+{
+  GfFftOp op;
+  int blocks_across;
+  int length_bits;
+} GfFftArguments;
 
 typedef struct
 {

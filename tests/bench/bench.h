@@ -30,6 +30,7 @@ void bench_kernel (Bench *bench);
 void bench_filter_kernel (Bench *bench);
 void bench_volume (Bench *bench);
 void bench_host_volume (Bench *bench);
+void bench_phase (Bench *bench);
 void bench_npp (Bench *bench);
 void bench_baseline (Bench *bench);
 

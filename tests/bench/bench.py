@@ -17,7 +17,7 @@ from in_gimp import in_gimp
 from looks import looks
 from measure import Table, Timed, Tool, photograph, time_call
 from previews import previews
-from scans import cylinder, passes, scans, volumes
+from scans import cylinder, passes, phase, scans, volumes
 from whole_jobs import whole_jobs
 
 FULL = (6000, 4000)
@@ -239,7 +239,7 @@ def cpu(table, tool, _):
 
 
 GPU_SECTIONS = {"kernels": kernels, "sweep": sweep, "ladder": ladder, "host": host}
-GPU_SECTIONS |= {"volumes": volumes, "passes": passes}
+GPU_SECTIONS |= {"phase": phase, "volumes": volumes, "passes": passes}
 SECTIONS = GPU_SECTIONS | {"scale": scale, "cpu": cpu, "looks": looks, "gimp": in_gimp}
 SECTIONS |= {"denoise": denoising.speed, "denoise-quality": denoising.quality, "files": whole_jobs}
 SECTIONS |= {"scans": scans, "previews": previews, "deblur": deblurring.speed}

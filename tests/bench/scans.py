@@ -16,6 +16,11 @@ from measure import Timed, time_call
 WHITE = 60000
 # Counts are rounded, and the ramp filter amplifies that.
 TOLERANCE = 0.02
+KEV, MILLIMETRES, PIXEL = 25, 100, 0.001
+PREPARING = (
+    "--remove-rings 11 --beam-hardening 0.001 --delta-beta 100"
+    f" --energy {KEV} --propagation-distance {MILLIMETRES}"
+)
 
 
 def cylinder(size, rows, distance):
@@ -75,13 +80,18 @@ def geometry_options(distance):
     return options
 
 
-def scan_row(table, command, folder, size, rows, cone=False):
+def scan_row(table, command, folder, size, rows, cone=False, prepared=False):
     scan, output = Path(folder, "scan"), Path(folder, "volume.nrrd")
     distance = 3 * size if cone else 0
     density = write_scan(scan, size, rows, size, distance)
-    ours, memory = reconstruct(command, scan, output, size, rows, geometry_options(distance))
+    options = geometry_options(distance)
+    if prepared:
+        options += [*PREPARING.split(), "--pixel-size", PIXEL]
+        density /= PIXEL
+    ours, memory = reconstruct(command, scan, output, size, rows, options)
     table.row(
-        f"{'Cone' if cone else 'Parallel'} beam, {rows} slices of {size}², in {memory:.1f} GB",
+        f"{'Cone' if cone else 'Parallel'} beam, {rows} slices of {size}², in {memory:.1f} GB"
+        + ", with rings, hardening and phase" * prepared,
         ours,
         (np.s_[size // 2, 5 * size // 8 : 3 * size // 4], density),
         "files alone",
@@ -98,6 +108,7 @@ def scans(table, tool, build):
     command = build / "stage/bin/gpu-filters"
     for rows in (size // 40, size // 4):
         scan_row(table, command, tool.folder, size, rows)
+    scan_row(table, command, tool.folder, size, size // 4, prepared=True)
     scan_row(table, command, tool.folder, size // 2, size // 2, cone=True)
 
 
@@ -155,6 +166,49 @@ def passes(table, tool, build):
     command = build / "stage/bin/gpu-filters"
     for case in (512, 512, 512, 1536, 20), (512, 512, 512, 0, 20), (2048, 32, 2048, 0, 8):
         pass_row(table, command, tool.folder, *case)
+
+
+def paganin(xp, view, delta_beta):
+    """With NumPy or CuPy, as a function without arguments that does only each view's work."""
+    squared = 1.239841984e-6 / KEV * MILLIMETRES * delta_beta / (4 * np.pi) / PIXEL**2
+    pad = 128 * int(np.ceil(10 * np.sqrt(squared) / 128))
+    down, across = (2 * np.pi * xp.fft.fftfreq(side + 2 * pad) for side in view.shape)
+    response = 1 / (1 + squared * (down[:, None] ** 2 + across[: len(across) // 2 + 1] ** 2))
+    response = response.astype(view.dtype)
+    return lambda: xp.fft.irfft2(xp.fft.rfft2(xp.pad(view, pad, "edge")) * response)[
+        pad:-pad, pad:-pad
+    ]
+
+
+def cupy_paganin(view, delta_beta):
+    try:
+        import cupy
+    except ImportError:
+        return "not installed"
+    retrieve, repeats = paganin(cupy, cupy.asarray(view), delta_beta), 8
+
+    def batch():
+        results = [retrieve() for _ in range(repeats)]
+        cupy.cuda.Device().synchronize()
+        return results[0]
+
+    timed = time_call(batch, 5)
+    return Timed(timed.milliseconds / repeats, timed.output.get()[..., None])
+
+
+def phase(table, tool, _):
+    table.heading("Paganin's filter, for each projection of 2048² on the card")
+    noise = np.random.default_rng(1).normal(1, 0.01, (2048, 2048))
+    view = np.float32(np.exp(-cylinder(2048, 2048, 3072)[0]) * noise)
+    given = f"energy={KEV} propagation-distance={MILLIMETRES} pixel-size={PIXEL}"
+    for delta_beta in (100, 2000):
+        table.row(
+            f"δ/β {delta_beta}",
+            tool.run("phase", "reconstruct", view[..., None], f"{given} delta-beta={delta_beta}"),
+            (np.s_[..., 0], paganin(np, np.float64(view), delta_beta)()),
+            "CuPy",
+            cupy_paganin(view, delta_beta),
+        )
 
 
 def volumes(table, tool, _):

@@ -4,6 +4,7 @@
  * Each view is the input image, so the object is round. The output is the middle of the middle
  * slice. */
 
+#include "engine/filters/tomography/detector/phase.h"
 #include "engine/filters/tomography/geometry/geometry.h"
 #include "engine/filters/tomography/solve/slab.h"
 #include "tests/bench/bench.h"
@@ -18,6 +19,12 @@ typedef struct
 } Volume;
 
 static void
+upload (GfDevice *device, const GfPlane *plane, int y, const GfImage *image)
+{
+  GF_DEVICE_CALL (device, upload, plane, 0, y, gf_image_read, (gpointer) image);
+}
+
+static void
 reconstruct (Bench *bench, gpointer data)
 {
   const Volume *volume = data;
@@ -30,7 +37,7 @@ reconstruct (Bench *bench, gpointer data)
       const GfPlane views = gf_plane_crop (&volume->views.plane, &batch);
 
       if (volume->host_views)
-        gf_slab_upload (bench->device, &views, gf_image_row (volume->host_views, batch.y));
+        upload (bench->device, &views, batch.y, volume->host_views);
       GF_DEVICE_CALL (bench->device, filter_rows,
                       &(GfFilterRowsOp){ views, volume->kernel, volume->kernel + geometry->bins,
                                          volume->filtered.plane });
@@ -99,7 +106,7 @@ time_volume (Bench *bench, gboolean through_host)
       const GfPlane plane =
           gf_plane_crop (&volume.views.plane, &(GfRect){ 0, view * rows, side, rows });
 
-      gf_slab_upload (device, &plane, (const float *) bench->input->pixels);
+      upload (device, &plane, 0, bench->input);
     }
   if (through_host)
     {
@@ -123,4 +130,49 @@ void
 bench_host_volume (Bench *bench)
 {
   time_volume (bench, TRUE);
+}
+
+typedef struct
+{
+  GfStage stage;
+  GfStageViews views;
+} Retrieval;
+
+static void
+retrieve (Bench *bench, gpointer data)
+{
+  const Retrieval *job = data;
+  GfStageViews views = job->views;
+
+  job->stage.apply (job->stage.data, &views);
+  while (views.n_tables > 0)
+    gf_device_give_back (bench->device, views.tables[--views.n_tables]);
+}
+
+/* For each view of a batch whose views are all the input. */
+void
+bench_phase (Bench *bench)
+{
+  const int width = bench->input->width, height = bench->input->height, n_views = 8;
+  GfProjections projections = { .width = width, .height = height };
+  double blur;
+
+  g_assert_true (gf_phase_find_blur (gf_reconstruct_settings (&bench->settings), &(GfDetector){ 0 },
+                                     &blur, NULL));
+
+  g_autoptr (GfPhaseFilter) filter = gf_phase_filter_new (&projections, blur);
+  Retrieval job = { projections.stages[0],
+                    { bench->device, NULL, new_stack (bench->device, width, height, n_views),
+                      new_stack (bench->device, width, height, n_views) } };
+
+  g_assert_nonnull (filter);
+  for (int view = 0; view < n_views; view++)
+    {
+      const GfPlane plane = gf_plane_stack_get (&job.views.input, view);
+
+      upload (bench->device, &plane, 0, bench->input);
+    }
+  bench_time (bench, retrieve, &job);
+  bench->milliseconds /= n_views;
+  bench->to = gf_plane_stack_get (&job.views.output, n_views - 1);
 }

@@ -13,7 +13,8 @@ enum
   SMALL_BUDGET = 20 << 10
 };
 
-#define CONE "source-distance=60 detector-distance=90 pixel-size=1 "
+#define PHASE "delta-beta=200 energy=20 "
+#define CONE  "source-distance=60 detector-distance=90 pixel-size=1 "
 
 /* Noisy counts behind a blob that circles the axis. */
 static gboolean
@@ -136,6 +137,12 @@ main (int argc, char **argv)
   g_test_add_data_func ("/slabs/cone", CONE "angle-range=360 tilt=2 remove-rings=3", test_cuts);
   g_test_add_data_func ("/slabs/short-scan", CONE "angle-range=-220", test_cuts);
   g_test_add_data_func ("/slabs/offset-axis", CONE "angle-range=360 center-offset=-9", test_cuts);
+  g_test_add_data_func (
+      "/slabs/phase",
+      PHASE "pixel-size=0.02 propagation-distance=90 remove-rings=3 beam-hardening=0.2", test_cuts);
+  /* The stand-in driver would take a minute over its transforms. */
+  if (gf_test_run ().backend == GF_BACKEND_CPU || g_test_thorough ())
+    g_test_add_data_func ("/slabs/cone-phase", CONE PHASE "angle-range=360 tilt=2", test_cuts);
   g_test_add_func ("/slabs/stopping", test_stopping);
   return g_test_run ();
 }

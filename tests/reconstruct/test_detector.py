@@ -58,6 +58,7 @@ def test_repair(reconstruct, tmp_path, fault):
     folder = scan.write(tmp_path / "faulty", counts)
     assert distance(reconstruct(folder, *GIVEN), clean) < 0.02
     if fault is not dead_pixels:
+        assert "Repair: " in reconstruct.result.stdout
         assert distance(reconstruct(folder, *GIVEN, "--repair", "none"), clean) > 0.02
 
 
@@ -67,6 +68,17 @@ def test_repair_keeps_a_wire_and_a_crack(reconstruct, small, tmp_path):
         view[:, round(32 + 9 * np.cos(angle))] //= 2
         view[:, round(32 - 7 * np.sin(angle))] += 4000
     folder = small.write(tmp_path / "scan", counts)
+    untouched = reconstruct(folder, *GIVEN, "--repair", "none")
+    assert distance(reconstruct(folder, *GIVEN), untouched) < 0.002
+
+
+@pytest.mark.parametrize("density", [-1, 12])
+def test_repair_keeps_pores_and_beads(reconstruct, tmp_path, density):
+    """They are a pixel or two across, in a ball that is dense enough to make them stand out."""
+    places = np.random.default_rng(3).uniform(-0.4, 0.4, (12, 3)) * [1, 1, 0.2]
+    small = [(*place, 0.04, 5 * density) for place in places]
+    scan = Scan(width=48, height=9, radius=22, balls=[(0, 0, 0, 0.8, 1), *small])
+    folder = scan.write(tmp_path / "scan")
     untouched = reconstruct(folder, *GIVEN, "--repair", "none")
     assert distance(reconstruct(folder, *GIVEN), untouched) < 0.002
 
@@ -116,6 +128,16 @@ def test_rings(reconstruct, tmp_path):
     folder, clean = small.write(tmp_path / "striped", counts), reconstruct(scan, *GIVEN)
     ringed = distance(reconstruct(folder, *GIVEN), clean)
     assert distance(reconstruct(folder, *GIVEN, "--remove-rings", 3), clean) < ringed / 3
+
+
+def test_rings_at_golden_angles(reconstruct, tmp_path):
+    """Each stretch of such a scan sees all directions, and a bead's trace must not be a stripe."""
+    balls = [(0.2, 0.1, 0, 0.65, 1), (0.3, 0.2, 0, 0.05, 9)]
+    scan = Scan(np.arange(640) * 111.246 % 180, height=1, balls=balls)
+    folder = scan.write(tmp_path / "scan")
+    np.savetxt(folder / "angles.txt", scan.angles, "%.3f")
+    clean = reconstruct(folder, "--center-offset", 0)
+    assert distance(reconstruct(folder, "--center-offset", 0, "--remove-rings", 7), clean) < 0.02
 
 
 def reference(test_data, name):

@@ -3,7 +3,7 @@
 /* What a real detector delivers: counts, dead bins and uneven gain. */
 
 #include "engine/core/rank.h"
-#include "engine/filters/tomography/detector/rings.h"
+#include "engine/filters/tomography/detector/sinogram.h"
 #include "tests/tomography/scans.h"
 
 #define SMALL_SCAN "angles=120 bins=129"
@@ -298,15 +298,20 @@ test_wires_are_no_dropouts (void)
       g_autoptr (GfImage) scan =
           scan_object (wire, 100, "angles=360 bins=221 angle-range=%d", i % 4 < 2 ? 180 : 360);
       GfTask task = gf_task_new (NULL);
-      float offsets[221];
-      guint8 dead[221];
 
       for (int view = 0; view < 360; view++)
         for (int j = 0; j < 221; j++)
           *sample_at (scan, j, view) += (float) (0.02 * random_normal (rand));
-      g_assert_true (
-          gf_stripes_find (&(GfStripes){ 221, offsets, dead }, scan, 11, &task, 1, NULL));
-      g_assert_null (memchr (dead, TRUE, sizeof dead));
+
+      const GfSource source = gf_image_source (scan);
+      g_autoptr (GfSinogram) mended = gf_sinogram_read (&source, GF_LAYOUT_ROWS, &task, NULL);
+
+      /* Only a dead bin changes by more than one offset. */
+      g_assert_true (gf_sinogram_remove_stripes (mended, 11, &task, NULL));
+      for (int j = 0; j < 221; j++)
+        g_assert_cmpfloat_with_epsilon (gf_sinogram_row (mended, 0)[j] - *sample_at (scan, j, 0),
+                                        gf_sinogram_row (mended, 99)[j] - *sample_at (scan, j, 99),
+                                        1e-5);
     }
 }
 

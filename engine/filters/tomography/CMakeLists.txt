@@ -14,13 +14,12 @@ target_sources(gf-engine PRIVATE
   detector/calibration.c
   detector/detector.c
   detector/drift.c
-  detector/dropouts.c
+  detector/phase.c
   detector/projections.c
   detector/rings.c
   detector/sinogram.c
   detector/spots.c
   detector/strays.c
-  detector/transmission.c
   geometry/arcs.c
   geometry/geometry.c
   geometry/stepped.c
@@ -46,13 +45,9 @@ target_sources(gf-engine PRIVATE
 
 # These touch every sample of a scan on the host, in loops that the compiler can vectorise.
 set_source_files_properties(
-  detector/detector.c
   detector/projections.c
   detector/sinogram.c
-  detector/spots.c
   detector/strays.c
-  detector/transmission.c
   geometry/geometry.c
-  solve/views.c
   TARGET_DIRECTORY gf-engine
   PROPERTIES COMPILE_OPTIONS "-O3;-ffp-contract=off;-fno-math-errno;-fno-trapping-math")

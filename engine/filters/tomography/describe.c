@@ -36,6 +36,20 @@ gf_describe_detector (const GfDetector *detector, GfNotes *notes)
     gf_notes_add (notes, GF_NOTE_DETAIL,
                   _ ("Open beam: estimated as %g, since there are neither flats nor white-level"),
                   detector->estimated_white);
+  if (detector->change)
+    gf_notes_add (notes, GF_NOTE_DETAIL, "%s",
+                  _ ("Flats: interpolated between those before and after the scan"));
+  if (detector->n_dead > 0 || detector->n_shadowed > 0 || detector->spot_share > 0.0
+      || detector->most_drift > 0.0f)
+    gf_notes_add (notes, GF_NOTE_DETAIL,
+                  _ ("Repair: dead or erratic pixels: %d; shadowed columns: %d; bright spots: "
+                     "%.2g%% of the samples; the beam's drift: up to %.1f%%"),
+                  detector->n_dead, detector->n_shadowed, 100.0 * detector->spot_share,
+                  100.0 * detector->most_drift);
+  if (detector->least_spot > 1.0f)
+    gf_notes_add (notes, GF_NOTE_DETAIL, "%s",
+                  _ ("Repair: small bright details turn with the sample, so only spots well above "
+                     "the open beam are mended"));
   if (detector->has_dark_surround)
     gf_notes_add (notes, GF_NOTE_WARNING, "%s",
                   _ ("The projections are bright in the middle and dark around it. If they hold "

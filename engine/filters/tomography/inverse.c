@@ -8,7 +8,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "engine/filters/tomography/align/center.h"
-#include "engine/filters/tomography/detector/rings.h"
+#include "engine/filters/tomography/detector/sinogram.h"
 #include "engine/filters/tomography/solve/volume.h"
 #include "engine/filters/tomography/stretch.h"
 
@@ -122,8 +122,9 @@ prepare (const GfInverseRadonSettings *settings, const GfSource *source, GfTask 
                                        settings->black_level, task, error))
         return NULL;
     }
+  gf_task_step (task, settings->remove_rings > 0 ? each : 0.0);
   if (settings->remove_rings > 0
-      && !gf_sinogram_remove_stripes (sinogram, settings->remove_rings, task, each, error))
+      && !gf_sinogram_remove_stripes (sinogram, settings->remove_rings, task, error))
     return NULL;
   return g_steal_pointer (&sinogram);
 }

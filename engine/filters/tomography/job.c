@@ -4,6 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "engine/filters/tomography/detector/phase.h"
 #include "engine/filters/tomography/setup.h"
 #include "engine/filters/tomography/solve/volume.h"
 #include "engine/filters/tomography/stretch.h"
@@ -58,6 +59,7 @@ plan_volume (Job *job, const GfStep *step, const GfDetector *detector, const GfG
                       .total = geometry->height,
                       .voxel_size = own->geometry.pixel_size > 0.0 ? geometry->voxel_size : 0.0 };
   return gf_volume_find_slices (own, detector, &job->plan.first, &job->plan.count, error)
+         && gf_phase_find_blur (own, detector, &(double){ 0 }, error)
          && gf_volume_check_method (own, geometry, error);
 }
 

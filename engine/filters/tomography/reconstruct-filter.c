@@ -178,6 +178,8 @@ static const char *const trials[] = {
   GIVEN "binning=4 pixel-size=0.1 source-distance=500 detector-distance=700",
   GIVEN "first-slice=9 last-slice=9 pixel-size=0.1 source-distance=500 detector-distance=700",
   GIVEN "binning=4",
+  GIVEN "input=transmission white-level=300 binning=2 first-slice=8 last-slice=9 tilt=1 remove-rings=3 "
+        "beam-hardening=0.1 delta-beta=100 energy=20 propagation-distance=50 pixel-size=0.002",
   GIVEN "first-slice=9 last-slice=9",
 };
 

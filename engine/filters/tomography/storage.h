@@ -47,9 +47,10 @@ struct GfScanData
   /* All pages are of one size, and several threads may read them at once. */
   GfStack stacks[GF_N_FRAME_KINDS];
 
-  double *angles;         /* degrees, one for each projection; or NULL */
-  char *angles_origin;    /* where they were found, for the user */
-  int n_passed_over;      /* other files in the scan's folder */
+  double *angles;      /* degrees, one for each projection; or NULL */
+  char *angles_origin; /* where they were found, for the user */
+  int n_later_flats;   /* the last so many were taken after the scan, and the others before; or 0 */
+  int n_passed_over;   /* other files in the scan's folder */
   const char *look_alike; /* one of those that has the frames' size, as a file name; or NULL */
   const char *original;   /* its file or folder that fewest may read; NULL for the request's path */
 

@@ -2,10 +2,14 @@
 
 #include "ui/filters/reconstruct/panes.h"
 
+#include <math.h>
+
 #include <glib/gi18n-lib.h>
 
 #include "ui/filters/reconstruct/previewer.h"
 #include "ui/widgets/canvas.h"
+
+#define PROFILE_HEIGHT 64
 
 /* From left to right. */
 enum
@@ -28,7 +32,8 @@ typedef struct
   GfPanel *panel;
   Pane panes[N_PANES];
   GtkAdjustment *view, *slice, *step;
-  GtkWidget *comparison, *view_box, *step_box;
+  GtkWidget *comparison, *view_box, *step_box, *profile;
+  GfPainter painter;
   gboolean showing; /* the controls are being set, not used */
 } Panes;
 
@@ -73,6 +78,29 @@ show_count (GtkAdjustment *adjustment, int count)
     }
 }
 
+/* From 0 at the faint line up to the greatest value, and level with the slice above. */
+static void
+draw_profile (G_GNUC_UNUSED GtkWidget *widget, cairo_t *cr, gpointer data)
+{
+  const Panes *self = data;
+  const GfViewport *viewport = &gf_preview_get_state (self->panel->preview)->viewport;
+  const float *profile = get_report (self)->profile;
+  const double zero = 0.9 * PROFILE_HEIGHT,
+               step = viewport->image_width * viewport->zoom / GF_PROFILE_POINTS;
+  double left, top, most = 0.0;
+
+  gf_viewport_origin (viewport, &left, &top);
+  for (int i = 0; i < GF_PROFILE_POINTS; i++)
+    most = MAX (most, profile[i]);
+  cairo_set_source_rgba (cr, 0.0, 0.0, 0.0, 0.25);
+  cairo_paint (cr);
+  cairo_rectangle (cr, 0.0, floor (zero), viewport->width, 1.0);
+  cairo_fill (cr);
+  for (int i = 0; most > 0.0 && i < GF_PROFILE_POINTS; i++)
+    cairo_line_to (cr, left + (i + 0.5) * step, zero - 0.8 * PROFILE_HEIGHT * profile[i] / most);
+  gf_paint_guide (cr);
+}
+
 static void
 update (Panes *self)
 {
@@ -83,6 +111,8 @@ update (Panes *self)
   gtk_widget_set_visible (self->panes[FIRST_VARIANT].column, compares);
   gtk_widget_set_visible (self->panes[SECOND_VARIANT].column, report->n_variants > 1);
   gtk_widget_set_visible (self->panes[SLICE].button, compares);
+  gtk_widget_set_visible (self->profile, !compares);
+  gtk_widget_queue_draw (self->profile);
   gtk_widget_set_visible (self->view_box, !compares);
   gtk_widget_set_visible (self->step_box, report->n_variants > 1);
   head_slice (self, FIRST_VARIANT, &report->variants[0]);
@@ -228,6 +258,13 @@ gf_scan_panes_add (GfPanel *panel)
   add_slice (self, row, &self->panes[FIRST_VARIANT], GF_FRAME_VARIANT);
   add_slice (self, row, &self->panes[SLICE], GF_FRAME_PICTURE);
   add_slice (self, row, &self->panes[SECOND_VARIANT], GF_FRAME_SECOND_VARIANT);
+  self->profile = optional (gf_pack (self->panes[SLICE].column, gtk_drawing_area_new (), FALSE));
+  self->painter = (GfPainter){ draw_profile, self };
+  gtk_widget_set_size_request (self->profile, -1, PROFILE_HEIGHT);
+  gtk_widget_set_tooltip_text (
+      self->profile,
+      _ ("The values along the slice's middle. Beam hardening makes an even material sag"));
+  gf_connect_painter (self->profile, &self->painter);
   add_bar (self);
   g_signal_connect_swapped (panel->preview, "changed", G_CALLBACK (update), self);
   option_changed (self->step, self);

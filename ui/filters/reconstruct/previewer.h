@@ -24,6 +24,11 @@ typedef enum
   GF_COMPARE_DIRECTIONS
 } GfComparison;
 
+enum
+{
+  GF_PROFILE_POINTS = 256
+};
+
 /* The preview's report. It is filled from the top as the work gets on, and 0 until then. */
 typedef struct
 {
@@ -36,6 +41,8 @@ typedef struct
   GfGeometrySettings geometry; /* with what was measured */
   int n_variants;
   GfGeometrySettings variants[2]; /* of the frames from GF_FRAME_VARIANT on */
+
+  float profile[GF_PROFILE_POINTS]; /* along the middle of the slice */
 
   char summary[8192]; /* what was understood */
   char doubts[8192];

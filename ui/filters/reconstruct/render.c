@@ -212,6 +212,23 @@ align (Work *work, GError **error)
   return TRUE;
 }
 
+/* Each point is the mean of a patch, which keeps noise from hiding a cupped middle. */
+static void
+measure_profile (const GfImage *slice, float *profile)
+{
+  const int side = gf_divide_up (slice->width, GF_PROFILE_POINTS),
+            n_rows = MIN (5 * side, slice->height);
+
+  for (int i = 0; i < GF_PROFILE_POINTS; i++)
+    {
+      profile[i] = 0.0f;
+      for (int y = (slice->height - n_rows) / 2; y < (slice->height + n_rows) / 2; y++)
+        for (int x = 0; x < side; x++)
+          profile[i] +=
+              ((const float *) gf_image_row (slice, y))[i * slice->width / GF_PROFILE_POINTS + x];
+    }
+}
+
 /* All are stretched as the first is, so that they can be compared. */
 static gboolean
 show_slices (Work *work, GError **error)
@@ -234,7 +251,11 @@ show_slices (Work *work, GError **error)
       const int factor = gf_divide_up (slice->width, LARGEST_SLICE);
 
       if (i < 0)
-        levels = gf_levels_measure (slice);
+        {
+          levels = gf_levels_measure (slice);
+          measure_profile (slice, work->report.profile);
+          publish (work);
+        }
       if (!show (work, i < 0 ? GF_FRAME_PICTURE : GF_FRAME_VARIANT + i, slice, factor, factor,
                  levels, error))
         return FALSE;

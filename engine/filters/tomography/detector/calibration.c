@@ -4,11 +4,8 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "engine/core/rank.h"
 #include "engine/core/tiles.h"
-#include "engine/filters/tomography/detector/detector.h"
 #include "engine/filters/tomography/detector/faults.h"
-#include "engine/filters/tomography/detector/transmission.h"
 
 /* A pixel is dead if its flat - dark is below this fraction of its neighbours', or of the median
  * pixel's. */
@@ -18,9 +15,6 @@
 /* Flats must be brighter than darks at this share of the pixels. By chance they are at half. */
 #define LEAST_LIT 0.6
 
-/* The median of |a - 2b + c| for noise of variance 1. */
-#define MEDIAN_BEND 1.652f
-
 /* For the rows of all flats, or all darks, that are held at once. */
 #define COMBINING_BYTES ((gsize) 512 << 20)
 
@@ -28,6 +22,8 @@ enum
 {
   MIDDLE_ROWS = 9,
   MOST_BEAM_SAMPLES = 1 << 16,
+  VIEWS_FOR_WHITE = 63,
+  WIDEST_MEDIAN_RADIUS = 32,
   DEAD_RADIUS = 3,
   SHADOW_EDGE = 2,
   FLOATS_PER_CACHE_LINE = 16 /* keeps the workers' scratch apart */
@@ -69,13 +65,14 @@ combine_row (int row, int worker, gpointer data)
     }
 }
 
-/* Fills `median` from the frames of one kind, or with `level` if there are none. */
+/* Fills `median` from `count` frames of one kind from the first, or with `level` if there are none.
+ */
 static gboolean
-combine_frames (const GfDetector *detector, GfFrameKind kind, float level, float *median,
-                GfTask *task, GError **error)
+combine_frames (const GfDetector *detector, GfFrameKind kind, int first_frame, int count,
+                float level, float *median, GfTask *task, GError **error)
 {
   const gsize width = detector->full_width;
-  const int height = detector->full_height, count = detector->scan->stacks[kind].n_pages;
+  const int height = detector->full_height;
 
   if (count == 0)
     {
@@ -90,7 +87,9 @@ combine_frames (const GfDetector *detector, GfFrameKind kind, float level, float
   g_autofree float *scratch =
       g_new (float, (gsize) task->n_threads *(count + FLOATS_PER_CACHE_LINE));
   g_autofree float *values = gf_try_alloc (most_rows * row_size, error);
-  Combining job = { { .count = count, .values = values }, width, scratch, median };
+  Combining job = {
+    { .first = first_frame, .count = count, .values = values }, width, scratch, median
+  };
 
   for (int first = 0; values && first < height; first += most_rows)
     {
@@ -123,21 +122,21 @@ typedef struct
   const GfDetector *detector;
   float usual;
   float *scratch; /* a row for each worker */
-} Inverting;
+} Marking;
 
-/* Replaces a row of flat - dark by its reciprocals. */
+/* In a row of flat - dark. */
 static void
-invert_row (int row, int worker, gpointer data)
+mark_dead_pixels (int row, int worker, gpointer data)
 {
-  const Inverting *job = data;
+  const Marking *job = data;
   const int width = job->detector->full_width;
   const gboolean repair = job->detector->settings.repair == GF_REPAIR_AUTO;
-  float *gains = job->detector->gain + (gsize) row * width;
+  float *marked = job->detector->beam + (gsize) row * width;
   float *beams = job->scratch + (gsize) worker * width;
   float window[2 * DEAD_RADIUS + 1];
 
   for (int x = 0; x < width; x++)
-    beams[x] = gains[x] > 0.0f ? gains[x] : 0.0f;
+    beams[x] = marked[x] > 0.0f ? marked[x] : 0.0f;
   for (int x = 0; x < width; x++)
     {
       const float beam = beams[x];
@@ -147,12 +146,12 @@ invert_row (int row, int worker, gpointer data)
               && beam < FAINT_BESIDE_NEIGHBORS
                             * gf_median_around (beams, width, x, DEAD_RADIUS, window));
 
-      gains[x] = beam > 0.0f && !(repair && faint) ? 1.0f / beam : NAN;
+      marked[x] = beam > 0.0f && !(repair && faint) ? beam : NAN;
     }
 }
 
 static gboolean
-set_gains (GfDetector *detector, GfTask *task, GError **error)
+set_beam (GfDetector *detector, GfTask *task, GError **error)
 {
   static const char *const complaints[2][2] = {
     { N_ ("The open beam is no brighter than black-level"),
@@ -164,9 +163,16 @@ set_gains (GfDetector *detector, GfTask *task, GError **error)
   const gsize size = (gsize) detector->full_width * detector->full_height;
 
   for (gsize i = 0; i < size; i++)
-    detector->gain[i] -= detector->dark[i];
+    {
+      /* A pixel that fails in the later flats keeps its first beam. */
+      if (detector->change)
+        detector->change[i] = detector->change[i] > detector->dark[i]
+                                  ? detector->change[i] - detector->beam[i]
+                                  : 0.0f;
+      detector->beam[i] -= detector->dark[i];
+    }
 
-  Inverting job = { detector, usual_beam (detector->gain, size) };
+  Marking job = { detector, usual_beam (detector->beam, size) };
 
   if (job.usual == 0.0f)
     return gf_refuse_data (
@@ -178,7 +184,29 @@ set_gains (GfDetector *detector, GfTask *task, GError **error)
   g_autofree float *scratch = job.scratch =
       g_new (float, (gsize) task->n_threads * detector->full_width);
 
-  return gf_task_for (task, detector->full_height, invert_row, &job, error);
+  return gf_task_for (task, detector->full_height, mark_dead_pixels, &job, error);
+}
+
+/* Medians over views and then over neighbouring bins keep noise and hot pixels out of it. */
+double
+gf_estimate_white (const GfImage *plane)
+{
+  const int bins = plane->width, views = MIN (plane->height, VIEWS_FOR_WHITE);
+  const int radius = MIN (CLAMP (bins / 64, 2, WIDEST_MEDIAN_RADIUS), (bins - 1) / 2);
+  g_autofree float *profile = g_new (float, bins);
+  float scratch[MAX (VIEWS_FOR_WHITE, 2 * WIDEST_MEDIAN_RADIUS + 1)];
+  double white = 0.0;
+
+  for (int j = 0; j < bins; j++)
+    {
+      for (int v = 0; v < views; v++)
+        scratch[v] = ((const float *) gf_image_row (plane, v * plane->height / views))[j];
+      profile[j] = gf_median (scratch, views);
+    }
+  for (int j = radius; j < bins - radius; j++)
+    white = fmax (white, gf_median_around (profile, bins, j, radius, scratch));
+  /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see automatic cleanup */
+  return white;
 }
 
 /* The middle rows of each view, reduced to one by their median. */
@@ -206,7 +234,7 @@ take_middle (int index, float *rows, gpointer data)
     return;
   for (gsize x = 0; x + 2 < width; x++)
     rows[x] = fabsf (rows[x] - 2.0f * rows[x + 1] + rows[x + 2]) / sqrtf (rows[x + 1]);
-  job->noise[index] = width > 2 ? gf_median (rows, (int) width - 2) / MEDIAN_BEND : 0.0f;
+  job->noise[index] = width > 2 ? gf_median (rows, (int) width - 2) / GF_MEDIAN_BEND : 0.0f;
 }
 
 /* From so many views, spread over the scan. */
@@ -258,7 +286,7 @@ check_views_are_lit (const GfDetector *detector, const GfImage *light, GError **
 /* Columns at the detector's ends that stay dark in every view lie behind a slit. They count as
  * dead, with a few more for the shadow's soft edge. */
 static void
-ignore_shadows (const GfDetector *detector, GfImage *light)
+ignore_shadows (GfDetector *detector, GfImage *light)
 {
   const int width = light->width;
 
@@ -274,12 +302,13 @@ ignore_shadows (const GfDetector *detector, GfImage *light)
       if (count == 0 || count == width / 4)
         continue;
       count = MIN (count + SHADOW_EDGE, width / 4);
+      detector->n_shadowed += count;
 
       const int start = side ? width - count : 0;
 
       for (gsize y = 0; y < (gsize) detector->full_height; y++)
         for (int x = start; x < start + count; x++)
-          detector->gain[y * width + x] = NAN;
+          detector->beam[y * width + x] = NAN;
       for (int view = 0; view < light->height; view++)
         gf_row_bridge (gf_image_row (light, view), width, start, start + count);
     }
@@ -316,7 +345,10 @@ static gboolean
 calibrate (GfDetector *detector, GfTask *task, double share, GError **error)
 {
   const GfDetectorSettings *settings = &detector->settings;
-  const gboolean has_flats = detector->scan->stacks[GF_FRAME_FLAT].n_pages > 0;
+  const GfStack *stacks = detector->scan->stacks;
+  const int n_later = detector->scan->n_later_flats,
+            n_earlier = stacks[GF_FRAME_FLAT].n_pages - n_later;
+  const gboolean has_flats = n_earlier > 0;
   const float black = convert_level (detector, settings->black_level, TRUE);
   float white = convert_level (detector, settings->white_level, TRUE);
 
@@ -325,7 +357,7 @@ calibrate (GfDetector *detector, GfTask *task, double share, GError **error)
     {
       g_autoptr (GfImage) counts =
           read_middle_rows (detector, gf_detector_counts (detector, GF_FRAME_PROJECTION),
-                            MIN (detector->n_views, GF_VIEWS_FOR_WHITE), NULL, task, error);
+                            MIN (detector->n_views, VIEWS_FOR_WHITE), NULL, task, error);
 
       if (!counts)
         return FALSE;
@@ -334,11 +366,15 @@ calibrate (GfDetector *detector, GfTask *task, double share, GError **error)
       detector->has_dark_surround = has_dark_surround (counts);
     }
   gf_task_step (task, 0.4 * share);
-  if (!combine_frames (detector, GF_FRAME_DARK, black, detector->dark, task, error)
-      || !combine_frames (detector, GF_FRAME_FLAT, white, detector->gain, task, error)
-      || !set_gains (detector, task, error))
+  if (!combine_frames (detector, GF_FRAME_DARK, 0, stacks[GF_FRAME_DARK].n_pages, black,
+                       detector->dark, task, error)
+      || !combine_frames (detector, GF_FRAME_FLAT, 0, n_earlier, white, detector->beam, task, error)
+      || (n_later > 0
+          && !combine_frames (detector, GF_FRAME_FLAT, n_earlier, n_later, 0.0f, detector->change,
+                              task, error))
+      || !set_beam (detector, task, error))
     return FALSE;
-  gf_task_step (task, 0.5 * share);
+  gf_task_step (task, 0.3 * share);
 
   g_autofree float *noise = g_new (float, detector->n_views);
   g_autoptr (GfImage) light = read_middle_rows (detector, gf_detector_transmissions (detector),
@@ -352,7 +388,13 @@ calibrate (GfDetector *detector, GfTask *task, double share, GError **error)
     return TRUE;
   ignore_shadows (detector, light);
   detector->noise = gf_median (noise, detector->n_views);
-  gf_drift_measure (light, has_flats, detector->drift);
+  detector->most_drift = gf_drift_measure (light, has_flats, detector->drift);
+  gf_task_step (task, 0.2 * share);
+  if (!gf_spots_survey (detector, task, error))
+    return FALSE;
+  detector->n_dead = -detector->n_shadowed * detector->full_height;
+  for (gsize i = 0; i < (gsize) detector->full_width * detector->full_height; i++)
+    detector->n_dead += isnan (detector->beam[i]) != 0;
   return TRUE;
 }
 
@@ -402,10 +444,17 @@ gf_detector_new (const GfScanData *scan, const GfDetectorSettings *settings, GfT
 
   const gsize size = (gsize) detector->full_width * detector->full_height;
 
-  detector->dark = gf_try_alloc (2 * size * sizeof (float), error);
+  detector->dark = gf_try_alloc ((scan->n_later_flats > 0 ? 3 : 2) * size * sizeof (float), error);
   if (!detector->dark)
     return NULL;
-  detector->gain = detector->dark + size;
+  detector->beam = detector->dark + size;
+  if (scan->n_later_flats > 0)
+    {
+      detector->change = detector->beam + size;
+      detector->times = g_new (float, detector->n_views);
+      for (int view = 0; view < detector->n_views; view++)
+        detector->times[view] = ((float) view + 0.5f) / (float) detector->n_views;
+    }
   return calibrate (detector, task, share, error) ? g_steal_pointer (&detector) : NULL;
 }
 
@@ -413,6 +462,7 @@ void
 gf_detector_free (GfDetector *detector)
 {
   g_free (detector->dark);
+  g_free (detector->times);
   g_free (detector->drift);
   g_free (detector);
 }

@@ -4,47 +4,31 @@
 
 #include "engine/filters/tomography/detector/detector.h"
 
-#include <float.h>
-
-#include "engine/filters/tomography/detector/faults.h"
-#include "engine/filters/tomography/detector/transmission.h"
-
 static void
-correct_flat_field (gconstpointer data, const GfStageRow *row)
+correct_flat_field (gconstpointer data, GfStageViews *views)
 {
   const GfDetector *detector = data;
-  const gsize start = (gsize) row->index * detector->full_width;
+  const gboolean is_light = detector->settings.input == GF_INPUT_TRANSMISSION;
+  const GfCorrectViewsOp op = { views->input,
+                                views->output,
+                                gf_stage_pixel_table (views, detector->dark),
+                                gf_stage_pixel_table (views, detector->beam),
+                                gf_stage_pixel_table (views, detector->change),
+                                gf_stage_view_table (views, detector->times, sizeof (float)),
+                                .least = is_light ? detector->darkest : -FLT_MAX,
+                                .blank = is_light ? 1.0f : 0.0f };
 
-  gf_row_to_transmission (row->values, detector->full_width, detector->dark + start,
-                          detector->gain + start, detector->darkest);
+  GF_DEVICE_CALL (views->device, correct_views, &op);
 }
 
 static void
-fill_non_numbers (gconstpointer data, const GfStageRow *row)
+mend_spots (gconstpointer data, GfStageViews *views)
 {
   const GfDetector *detector = data;
 
-  gf_row_fill_dead (row->values, detector->full_width, -FLT_MAX, 0.0f);
-}
-
-static GfRowRange
-find_spots_input (gconstpointer data, GfRowRange rows)
-{
-  const GfDetector *detector = data;
-  const int first = MAX (rows.first - GF_SPOT_REACH, 0);
-
-  return (GfRowRange){ first, MIN (rows.first + rows.count + GF_SPOT_REACH, detector->full_height)
-                                  - first };
-}
-
-static void
-remove_spots (gconstpointer data, const GfStageRow *row)
-{
-  const GfDetector *detector = data;
-
-  gf_spots_remove (row->input + (gsize) (row->index - row->input_rows.first) * detector->full_width,
-                   detector->full_width, row->index, detector->full_height - 1 - row->index,
-                   detector->noise, row->values, row->scratch);
+  GF_DEVICE_CALL (
+      views->device, mend_spots,
+      &(GfMendSpotsOp){ views->input, views->output, detector->noise, detector->least_spot });
 }
 
 static GfRowRange
@@ -56,28 +40,23 @@ find_binning_input (gconstpointer data, GfRowRange rows)
 }
 
 static void
-bin_pixels (gconstpointer data, const GfStageRow *row)
+bin_pixels (gconstpointer data, GfStageViews *views)
 {
   const GfDetector *detector = data;
-  const int binning = detector->settings.binning, width = detector->width;
-  const float share = 1.0f / (float) (binning * binning);
-  const float *input =
-      row->input + (gsize) (row->index * binning - row->input_rows.first) * detector->full_width;
-  float *restrict sums = row->values;
 
-  memset (sums, 0, width * sizeof (float));
-  for (int y = 0; y < binning; y++, input += detector->full_width)
-    for (int x = 0; x < width; x++)
-      for (int i = 0; i < binning; i++)
-        sums[x] += share * input[x * binning + i];
+  GF_DEVICE_CALL (views->device, bin_views,
+                  &(GfBinViewsOp){ views->input, views->output, detector->settings.binning });
 }
 
 static void
-take_logarithm (gconstpointer data, const GfStageRow *row)
+take_logarithm (gconstpointer data, GfStageViews *views)
 {
   const GfDetector *detector = data;
+  const GfTakeLogarithmOp op = { views->input, views->output,
+                                 gf_stage_view_table (views, detector->drift, sizeof (float)),
+                                 detector->darkest };
 
-  gf_row_to_attenuation (row->values, detector->width, detector->drift[row->view]);
+  GF_DEVICE_CALL (views->device, take_logarithm, &op);
 }
 
 GfProjections
@@ -93,29 +72,38 @@ gf_detector_counts (const GfDetector *detector, GfFrameKind kind)
 GfProjections
 gf_detector_transmissions (const GfDetector *detector)
 {
-  const gboolean is_light = detector->settings.input == GF_INPUT_TRANSMISSION;
   GfProjections projections = gf_detector_counts (detector, GF_FRAME_PROJECTION);
 
-  projections.checks_numbers = TRUE;
-  gf_projections_add_stage (
-      &projections, (GfStage){ is_light ? correct_flat_field : fill_non_numbers, detector });
+  projections.is_raw = TRUE;
+  gf_projections_add_stage (&projections, (GfStage){ correct_flat_field, detector });
   return projections;
+}
+
+GfProjections
+gf_detector_binned (const GfDetector *detector)
+{
+  GfProjections projections = gf_detector_transmissions (detector);
+
+  if (detector->least_spot > 0.0f)
+    gf_projections_add_stage (&projections, (GfStage){ mend_spots, detector, GF_SPOT_REACH });
+  if (detector->settings.binning > 1)
+    gf_projections_add_stage (&projections, (GfStage){ bin_pixels, detector, 0, find_binning_input,
+                                                       detector->width, detector->height });
+  return projections;
+}
+
+void
+gf_detector_add_logarithm (const GfDetector *detector, GfProjections *projections)
+{
+  if (detector->settings.input == GF_INPUT_TRANSMISSION)
+    gf_projections_add_stage (projections, (GfStage){ take_logarithm, detector });
 }
 
 GfProjections
 gf_detector_attenuations (const GfDetector *detector)
 {
-  const GfDetectorSettings *settings = &detector->settings;
-  const gboolean is_light = settings->input == GF_INPUT_TRANSMISSION;
-  GfProjections projections = gf_detector_transmissions (detector);
+  GfProjections projections = gf_detector_binned (detector);
 
-  if (is_light && settings->repair == GF_REPAIR_AUTO)
-    gf_projections_add_stage (
-        &projections, (GfStage){ remove_spots, detector, find_spots_input, detector->full_width });
-  if (settings->binning > 1)
-    gf_projections_add_stage (
-        &projections, (GfStage){ bin_pixels, detector, find_binning_input, detector->width });
-  if (is_light)
-    gf_projections_add_stage (&projections, (GfStage){ take_logarithm, detector });
+  gf_detector_add_logarithm (detector, &projections);
   return projections;
 }

@@ -10,6 +10,9 @@
 #include "engine/filters/tomography/detector/projections.h"
 #include "engine/filters/tomography/settings.h"
 
+/* What an opaque sample is taken to let through, unless half a count is more. */
+#define GF_LEAST_TRANSMISSION 1e-6f
+
 typedef struct
 {
   const GfScanData *scan;
@@ -18,11 +21,18 @@ typedef struct
   int full_width, full_height; /* upright, before binning */
   int width, height;
 
-  /* For each unbinned pixel, transmission is (count - dark) * gain. A dead pixel's gain is NaN. */
-  float *dark, *gain;
-  float *drift;  /* for each view, the attenuation that its open beam shows */
-  float darkest; /* the least transmission that counts as light */
-  float noise;   /* the standard deviation of the open beam's transmission */
+  /* For each unbinned pixel, transmission is (count - dark) / (beam + time × change). A dead
+   * pixel's beam is NaN. There is a change only between flats from before and after the scan. */
+  float *dark, *beam, *change;
+  float *times, *drift; /* for each view; the drift is the attenuation that its open beam shows */
+  float darkest;        /* the least transmission that counts as light */
+  float noise;          /* the standard deviation of the open beam's transmission */
+  float least_spot;     /* the least transmission that is mended as a spot; 0 mends none */
+
+  /* What `repair` does. */
+  int n_dead, n_shadowed; /* pixels, and columns */
+  double spot_share;      /* of the samples */
+  float most_drift;
 
   /* Where there are neither flats nor a white level. */
   double estimated_white;
@@ -33,19 +43,26 @@ typedef struct
 gboolean gf_detector_outline (GfDetector *outline, const GfScanData *scan,
                               const GfDetectorSettings *settings, GError **error);
 
+/* The open beam's level in a sinogram of counts. */
+double gf_estimate_white (const GfImage *plane);
+
 /* Borrows the scan. Takes `share` of the task's progress. */
 GfDetector *gf_detector_new (const GfScanData *scan, const GfDetectorSettings *settings,
                              GfTask *task, double share, GError **error);
 void gf_detector_free (GfDetector *detector);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfDetector, gf_detector_free)
 
-/* All three borrow the detector. Frames of a kind that the scan has: upright, else as stored. */
+/* These borrow the detector. Frames of a kind that the scan has: upright, else as stored. */
 GfProjections gf_detector_counts (const GfDetector *detector, GfFrameKind kind);
 
 /* Unbinned and flat-field corrected, with dead samples filled in. */
 GfProjections gf_detector_transmissions (const GfDetector *detector);
 
 /* Repaired and binned too. */
+GfProjections gf_detector_binned (const GfDetector *detector);
+
+/* From those to attenuations, unless the scan holds them already; and both together. */
+void gf_detector_add_logarithm (const GfDetector *detector, GfProjections *projections);
 GfProjections gf_detector_attenuations (const GfDetector *detector);
 
 /* Between a place on the unbinned detector and the same place on the binned one. */

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* A stack of projections, and the stages that prepare each of them as it is read.
+/* A stack of projections, and the stages that prepare each of them on a device as it is read.
  *
  * Only the rows that are asked for are prepared, with the margins that the stages need, so a row is
  * the same whichever rows are read with it. */
@@ -11,7 +11,9 @@
 
 enum
 {
-  GF_MOST_STAGES = 12
+  GF_MOST_STAGES = 12,
+  GF_MOST_STAGE_TABLES = 4,
+  GF_PREPARING_PARTS = 8 /* preparing takes one such part of a device's memory budget */
 };
 
 typedef struct
@@ -19,42 +21,51 @@ typedef struct
   int first, count;
 } GfRowRange;
 
-/* The row that a stage is to make or change. */
+/* Some views on a device, as a stage gets them. */
 typedef struct
 {
-  int view, index;
-  gboolean is_first; /* of those that are made of this view */
-  float *values;
-  float *scratch; /* the stage's own, 3 * (width + 8) floats, which last from row to row */
+  GfDevice *device;
+  const int *indices; /* in the scan, on the host */
+  GfPlaneStack input, output;
+  gpointer tables[GF_MOST_STAGE_TABLES]; /* given back after the stage */
+  int n_tables;
+} GfStageViews;
 
-  /* For a stage with find_input: those rows, packed tightly. */
-  const float *input;
-  GfRowRange input_rows;
-} GfStageRow;
+/* Both put a table where the device reads it, and pass NULL on. The second takes the values for
+ * these views from one that has `size` bytes for each view of the scan. */
+gconstpointer gf_stage_table (GfStageViews *views, gconstpointer table, gsize size);
+gconstpointer gf_stage_view_table (GfStageViews *views, gconstpointer table, gsize size);
+
+/* The output's rows, from a table with a value for each pixel. */
+const float *gf_stage_pixel_table (GfStageViews *views, const float *table);
 
 typedef struct
 {
-  void (*apply) (gconstpointer data, const GfStageRow *row); /* on several threads at once */
+  void (*apply) (gconstpointer data, GfStageViews *views); /* on several threads at once */
   gconstpointer data;
 
-  /* For a stage that does not work in place: the rows that it reads, and its output's width. */
+  /* The rest is optional. It reads so many more rows to each side, or what find_input says. */
+  int margin;
   GfRowRange (*find_input) (gconstpointer data, GfRowRange rows);
-  int width;
+  int width, height; /* of its output, if not its input's */
+
+  /* Only gf_projections_load () calls it, before it makes these rows of any view. */
+  void (*measure) (gconstpointer data, GfDevice *device, GfRowRange rows);
 } GfStage;
 
 typedef struct
 {
   const GfStack *stack;
-  gboolean transposed;     /* a projection's rows are a page's columns */
-  gboolean checks_numbers; /* a projection that is mostly NaN is an error */
-  gboolean decodes_tone;   /* pages with a tone curve give linear light, on the same scale */
-  int width;               /* after the last stage */
+  gboolean transposed;   /* a projection's rows are a page's columns */
+  gboolean is_raw;       /* the first stage takes 16-bit counts too, and mostly NaN is an error */
+  gboolean decodes_tone; /* pages with a tone curve give linear light, on the same scale */
+  int width, height;     /* after the last stage */
   int n_stages;
   GfStage stages[GF_MOST_STAGES];
 
-  /* The threads' working memory, kept from one read to the next. */
-  float *memory;
-  gsize n_floats;
+  /* Kept from one read to the next: a CPU device for each thread, and what goes to the card. */
+  GPtrArray *workers;
+  GfImage *outgoing;
 } GfProjections;
 
 /* Without stages, a sample is the mean of a pixel's colours, in the file's own numbers. Borrows the
@@ -81,9 +92,13 @@ typedef struct
   gpointer data;
 } GfViewBatch;
 
-/* One step of the task. One call at a time, from any thread. */
+/* On the CPU. One step of the task. One call at a time, from any thread. */
 gboolean gf_projections_read (GfProjections *projections, const GfViewBatch *batch, GfTask *task,
                               GError **error);
+
+/* On the device, to a plane in place of the batch's `values`. A failure fails the device. */
+void gf_projections_load (GfProjections *projections, GfViewBatch batch, GfDevice *device,
+                          const GfPlane *plane);
 
 /* Sets an error that begins with the page's name, and returns FALSE. */
 gboolean gf_projection_refuse (const GfSource *page, const char *why, GError **error);

@@ -5,7 +5,8 @@
 #include <float.h>
 #include <glib/gi18n-lib.h>
 
-#include "engine/filters/tomography/detector/transmission.h"
+#include "engine/filters/tomography/detector/detector.h"
+#include "engine/filters/tomography/detector/rings.h"
 
 enum
 {
@@ -105,35 +106,20 @@ gf_sinogram_free (GfSinogram *sinogram)
   g_free (sinogram);
 }
 
-/* In stored numbers. */
-typedef struct
-{
-  const GfSinogram *sinogram;
-  float *dark, *gains; /* a row, and one for each colour */
-  float least[3];
-} Calibration;
-
-static void
-convert_row (int index, G_GNUC_UNUSED int worker, gpointer data)
-{
-  const Calibration *job = data;
-  const int bins = job->sinogram->bins, color = index / job->sinogram->angles;
-  float *row = gf_sinogram_row (job->sinogram, index);
-
-  gf_row_to_transmission (row, bins, job->dark, job->gains + (gsize) color * bins,
-                          job->least[color]);
-  gf_row_to_attenuation (row, bins, 0.0f);
-}
-
 gboolean
 gf_sinogram_take_logarithm (GfSinogram *sinogram, const GfFormat *format, double white,
                             double black, GfTask *task, GError **error)
 {
-  const gsize bins = sinogram->bins;
+  const gsize bins = sinogram->bins, size = sinogram->colors * bins;
   const double scale = gf_format_full_scale (format), half_count = scale > 1.0 ? 0.5 / scale : 0.0;
   const float dark = (float) MIN (black / scale, FLT_MAX);
-  g_autofree float *rows = g_new (float, (1 + sinogram->colors) * bins);
-  Calibration job = { sinogram, rows, rows + bins };
+  g_autofree float *rows = g_new (float, 2 * size);
+  g_autofree GfSource *pages = gf_sinogram_views (sinogram);
+  GfDetector detector = { &(GfScanData){ { { pages, sinogram->angles } } },
+                          { .binning = 1 },
+                          .dark = rows,
+                          .beam = rows + size };
+  g_auto (GfProjections) attenuations = gf_detector_attenuations (&detector);
   gboolean lit = FALSE;
 
   for (int c = 0; c < sinogram->colors; c++)
@@ -142,22 +128,59 @@ gf_sinogram_take_logarithm (GfSinogram *sinogram, const GfFormat *format, double
       const double beam = CLAMP (level - dark, MAX (half_count, FLT_MIN), FLT_MAX);
 
       /* A colour without a beam, such as blue under a red lamp, shows nothing. */
-      job.least[c] = level > dark ? (float) MAX (half_count / beam, GF_LEAST_TRANSMISSION) : 1.0f;
-      for (gsize j = 0; j < bins; j++)
+      detector.darkest =
+          level > dark ? (float) MAX (half_count / beam, GF_LEAST_TRANSMISSION) : 1.0f;
+      for (gsize j = c * bins; j < (c + 1) * bins; j++)
         {
-          job.dark[j] = dark;
-          job.gains[c * bins + j] = level > dark ? (float) (1.0 / beam) : 0.0f;
+          detector.dark[j] = dark;
+          detector.beam[j] = level > dark ? (float) beam : INFINITY;
         }
       lit |= level > dark;
+      if (!gf_projections_read (
+              &attenuations,
+              &(GfViewBatch){
+                  NULL, 0, sinogram->angles, { c, 1 }, (float *) sinogram->planes[c]->pixels },
+              task, error))
+        return FALSE;
     }
-  if (!lit && black > 0.0)
-    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see automatic cleanup */
-    return gf_refuse_data (
-        error,
-        _ ("The open beam is no brighter than black-level, %g. Levels are in the "
-           "layer's own numbers, where full brightness is %.0f"),
-        black, scale);
-  return gf_task_for (task, sinogram->colors * sinogram->angles, convert_row, &job, error);
+  return lit || black == 0.0
+         || gf_refuse_data (
+             error,
+             _ ("The open beam is no brighter than black-level, %g. Levels are in the "
+                "layer's own numbers, where full brightness is %.0f"),
+             black, scale);
+}
+
+gboolean
+gf_sinogram_remove_stripes (GfSinogram *sinogram, int width, GfTask *task, GError **error)
+{
+  g_autofree GfSource *pages = gf_sinogram_views (sinogram);
+  const GfStack stack = { pages, sinogram->angles };
+  g_auto (GfProjections) views = gf_projections_new (&stack, FALSE);
+  g_autoptr (GfStripes) stripes = gf_stripes_new (&views, &views, FALSE, NULL, width, error);
+  const GfRun run = gf_task_begin_run (task);
+
+  if (!stripes)
+    return FALSE;
+
+  GfDevice *device = gf_cpu_open ();
+
+  device->n_threads = task->n_threads;
+  device->progress = run.progress;
+  device->progress_data = run.progress_data;
+  for (int c = 0;
+       c < sinogram->colors
+       && gf_device_stage (device, (double) c / sinogram->colors, (double) c / sinogram->colors);
+       c++)
+    gf_projections_load (&views, (GfViewBatch){ NULL, 0, sinogram->angles, { c, 1 } }, device,
+                         &(GfPlane){ sinogram->planes[c]->pixels, sinogram->planes[c]->stride });
+
+  const gboolean done = !device->error;
+
+  if (!done)
+    g_propagate_error (error, g_steal_pointer (&device->error));
+  device->backend->close (device);
+  return done;
 }
 
 typedef struct

@@ -32,6 +32,9 @@ gf_sinogram_row (const GfSinogram *sinogram, int index)
 gboolean gf_sinogram_take_logarithm (GfSinogram *sinogram, const GfFormat *format, double white,
                                      double black, GfTask *task, GError **error);
 
+/* Up to `width` bins wide. One step of the task. */
+gboolean gf_sinogram_remove_stripes (GfSinogram *sinogram, int width, GfTask *task, GError **error);
+
 /* A page for each view, which borrows the sinogram. Free with g_free (). */
 GfSource *gf_sinogram_views (const GfSinogram *sinogram);
 

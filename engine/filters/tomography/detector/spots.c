@@ -1,102 +1,137 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* A bright spot exceeds the median around it by more than noise and the picture's own steepness
- * explain, and does not go on upwards and downwards as a crack in the sample would. A dark one must
- * lie that far below all of its neighbours, since a thin wire is dark too. */
+/* In one view, a small bead or pore looks like a faulty pixel or a stray ray's hit. Pairs of
+ * neighbouring views tell them apart: a faulty pixel stays in its place, a hit is gone in the next
+ * view, and the sample's detail moves on a little. */
 
 #include "engine/filters/tomography/detector/faults.h"
 
-#include <math.h>
+/* Bright spots are the sample's if this share more of them recur nearby than chance explains. */
+#define RECURRING_SHARE 0.15
 
-#define DEVIATIONS 4.0f
+/* Then only those above this transmission are mended, since no pore is brighter than the beam. */
+#define ABOVE_ANY_PORE 1.25f
 
-/* Of the open beam. Keeps the fine detail of a scan that has next to no noise. */
-#define LEAST_CONTRAST 0.02f
-
-/* With no rows to compare, a peak is as likely to be the sample's. */
-#define LEAST_CONTRAST_IN_ONE_ROW 0.2f
-
-static inline float
-least_of (float a, float b, float c)
+enum
 {
-  return MIN (MIN (a, b), c);
-}
+  N_PAIRS = 16,       /* so that a pixel's marks fit in 32 bits */
+  LEAST_ERRATIC = 10, /* marks, which must also lie in three quarters of the scan */
+  LEAST_RECURRING = 3,
+  FARTHEST_MOVE = 16 /* in pixels from view to view */
+};
 
-static inline float
-greatest_of (float a, float b, float c)
+/* For each pixel, a bit for each view in which it is a spot, or a bright one. */
+typedef struct
 {
-  return MAX (MAX (a, b), c);
-}
+  const GfDetector *detector;
+  guint *any, *bright;
+} Marks;
 
-static inline float
-middle_of (float a, float b, float c)
+static void
+mark_spots (gconstpointer data, GfStageViews *views)
 {
-  const float low = MIN (a, b), high = MAX (a, b), capped = MIN (high, c);
+  const GfDetector *detector = data;
 
-  return MAX (low, capped);
-}
-
-static inline float
-middle_of_five (const float *values)
-{
-  const float lows[] = { MIN (values[-2], values[-1]), MIN (values[1], values[2]) };
-  const float highs[] = { MAX (values[-2], values[-1]), MAX (values[1], values[2]) };
-
-  return middle_of (values[0], MAX (lows[0], lows[1]), MIN (highs[0], highs[1]));
+  GF_DEVICE_CALL (views->device, mend_spots,
+                  &(GfMendSpotsOp){ views->input, views->output, detector->noise, .marks = true });
 }
 
 static void
-mirror_ends (float *line, int width)
+take_marks (int index, float *rows, gpointer data)
 {
-  for (int i = 1; i <= GF_SPOT_REACH; i++)
-    {
-      line[-i] = line[MIN (i, width - 1)];
-      line[width - 1 + i] = line[MAX (width - 1 - i, 0)];
-    }
+  const Marks *marks = data;
+  const gsize size = (gsize) marks->detector->full_width * marks->detector->full_height;
+
+  for (gsize i = 0; i < size; i++)
+    if (rows[i] != 0.0f)
+      {
+        g_atomic_int_or (&marks->any[i], 1U << index);
+        g_atomic_int_or (&marks->bright[i], (guint) (rows[i] > 0.0f) << index);
+      }
 }
 
-/* Of each column of three samples. */
-static void
-sort_columns (const float *up, const float *row, const float *down, int width, float *restrict low,
-              float *restrict middle, float *restrict range)
+/* The marks of all pixels within reach of this one in its row. */
+static guint
+gather (const guint *marks, gsize pixel, int width, int reach)
 {
-  for (int x = 0; x < width; x++)
-    {
-      low[x] = least_of (up[x], row[x], down[x]);
-      middle[x] = middle_of (up[x], row[x], down[x]);
-      range[x] = greatest_of (up[x], row[x], down[x]) - low[x];
-    }
-  mirror_ends (low, width);
-  mirror_ends (middle, width);
-  mirror_ends (range, width);
+  const int x = (int) (pixel % width);
+  guint near = 0;
+
+  for (int i = -MIN (reach, x); i <= MIN (reach, width - 1 - x); i++)
+    near |= marks[pixel + i];
+  return near;
 }
 
-void
-gf_spots_remove (const float *row, int width, int above, int below, float noise,
-                 float *restrict mended, float *scratch)
+/* A detail near the axis lingers in a pixel too, but at other times it is in those beside it. */
+static gboolean
+is_erratic (guint own, guint near)
 {
-  const gboolean alone = above + below == 0;
-  const float least_contrast = alone ? LEAST_CONTRAST_IN_ONE_ROW : LEAST_CONTRAST;
-  const float leeway = alone ? INFINITY : 0.0f; /* waives what is asked of the other rows */
-  const ptrdiff_t step = width, pitch = width + 2 * GF_SPOT_REACH;
-  const float *up = alone ? row : above ? row - step : row + step, *down = below ? row + step : up;
-  const float *top = row - MIN (above, GF_SPOT_REACH) * step;
-  const float *bottom = row + MIN (below, GF_SPOT_REACH) * step;
-  float *low = scratch + GF_SPOT_REACH, *middle = low + pitch, *range = middle + pitch;
+  int n_quarters = 0;
 
-  sort_columns (up, row, down, width, low, middle, range);
-  for (int x = 0; x < width; x++)
-    {
-      const float value = row[x], median = middle_of_five (middle + x);
-      const float steepness = least_of (range[x - 2], range[x], range[x + 2]);
-      const float tolerance =
-          DEVIATIONS * noise * sqrtf (median) + least_contrast + 0.5f * steepness;
-      const float darkest_in_column = least_of (top[x], low[x], bottom[x]) - leeway;
-      const float darkest_around = least_of (low[x - 1], low[x + 1], MIN (up[x], down[x]) + leeway);
-      const int is_bright = (value > median + tolerance) & (value > darkest_in_column + tolerance);
-      /* On a slope, a wide spot draws the median up; its column holds that back. */
-      const float estimate = MIN (median, greatest_of (top[x], low[x], bottom[x]) + leeway);
+  for (int shift = 0; shift < 32; shift += 8)
+    n_quarters += (own >> shift & 0xff) != 0;
+  return n_quarters >= 3
+         && __builtin_popcount (own) >= LEAST_ERRATIC * (1 + __builtin_popcount (near & ~own));
+}
 
-      mended[x] = (is_bright | (value < darkest_around - tolerance)) ? estimate : value;
-    }
+/* How many more spots of the pairs' first views are followed in the next view, than in a view half
+ * a scan away. */
+static int
+count_recurring (guint own, guint near)
+{
+  const guint firsts = own & 0x55555555;
+
+  return __builtin_popcount (firsts & near >> 1)
+         - __builtin_popcount (firsts & (near >> (N_PAIRS + 1) | near << (N_PAIRS - 1)));
+}
+
+gboolean
+gf_spots_survey (GfDetector *detector, GfTask *task, GError **error)
+{
+  const int width = detector->full_width, n_views = detector->n_views;
+  const int n_pairs = MIN (N_PAIRS, n_views / 2);
+  /* The rim's move in a full turn. */
+  const int reach = MIN ((int) (G_PI * width / n_views) + 1, FARTHEST_MOVE);
+  const gsize size = (gsize) width * detector->full_height;
+  g_auto (GfProjections) projections = gf_detector_transmissions (detector);
+  g_autofree guint *bits = gf_try_alloc (2 * size * sizeof *bits, error);
+  int views[2 * N_PAIRS];
+  gint64 n_bright = 0, n_recurring = 0;
+
+  if (!bits)
+    return FALSE;
+
+  Marks marks = { detector, memset (bits, 0, 2 * size * sizeof *bits), bits + size };
+
+  for (int i = 0; i < 2 * n_pairs; i++)
+    views[i] = i / 2 * n_views / n_pairs + i % 2;
+  gf_projections_add_stage (&projections, (GfStage){ mark_spots, detector, GF_SPOT_REACH });
+  if (!gf_projections_read (&projections,
+                            &(GfViewBatch){ views,
+                                            0,
+                                            2 * n_pairs,
+                                            { 0, detector->full_height },
+                                            .take = take_marks,
+                                            .data = &marks },
+                            task, error))
+    return FALSE;
+  for (gsize i = 0; i < size; i++)
+    if (marks.any[i] && is_erratic (marks.any[i], gather (marks.any, i, width, GF_SPOT_REACH)))
+      {
+        detector->beam[i] = NAN;
+        marks.bright[i] = 0;
+      }
+  for (gsize i = 0; i < size; i++)
+    if (marks.bright[i])
+      {
+        n_bright += __builtin_popcount (marks.bright[i]);
+        n_recurring += count_recurring (marks.bright[i], gather (marks.bright, i, width, reach));
+      }
+
+  const gboolean are_details =
+      n_recurring >= LEAST_RECURRING && 2.0 * n_recurring > RECURRING_SHARE * n_bright;
+
+  detector->least_spot = are_details ? ABOVE_ANY_PORE : FLT_MIN;
+  detector->spot_share = are_details ? 0.0 : (double) n_bright / (2.0 * n_pairs * size);
+  return TRUE;
 }

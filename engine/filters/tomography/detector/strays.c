@@ -8,7 +8,6 @@
 #include "engine/core/rank.h"
 #include "engine/filters/tomography/detector/faults.h"
 #include "engine/filters/tomography/detector/projections.h"
-#include "engine/filters/tomography/detector/transmission.h"
 
 #define ABRUPT 2.0f /* times the median change of shape from view to view */
 #define EMPTY  0.6f /* of the median view's attenuation, which a flat stays below */

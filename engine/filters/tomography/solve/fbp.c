@@ -1,15 +1,15 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* Back-projection, filtered or not, a slab at a time. The slab stays on the device while the rows
- * that it needs pass through in batches of views, each read while the one before is added. */
+ * that it needs pass through in batches of views. */
 
 #include "engine/filters/tomography/solve/slab.h"
 
 /* A cone beam reads the rows at a slab's borders twice, so it takes all the memory it can have. */
 #define THICKEST_PARALLEL_SLAB 256
 
-/* For each sample of a batch: as sent, filtered, and twice on the host. */
-#define BATCH_COPIES 4
+/* For each sample of a batch: as prepared, and filtered. */
+#define BATCH_COPIES 2
 
 typedef struct
 {
@@ -19,12 +19,6 @@ typedef struct
   float *kernel, *edge_weights; /* NULL for no filter */
   GfTiling tiling;
   GfPlane slab, sent, filtered;
-
-  /* The batch that is being read ahead, into one half of `host`. */
-  GfViewBatch ahead;
-  GThread *reader;
-  int n_threads;
-  float *host[2];
 } Fbp;
 
 /* The most rows that any slab of this thickness projects to. */
@@ -85,50 +79,6 @@ build_filter (const Fbp *fbp)
     }
 }
 
-static GfViewBatch
-batch_at (const Fbp *fbp, int first, GfRowRange rows)
-{
-  return (GfViewBatch){ NULL, first, MIN (fbp->batch_size, fbp->job->geometry->n_views - first),
-                        rows, fbp->host[first / fbp->batch_size % 2] };
-}
-
-/* Returns the error, if any. */
-static gpointer
-read_ahead (gpointer data)
-{
-  Fbp *fbp = data;
-  GError *error = NULL;
-
-  gf_projections_read (&fbp->views, &fbp->ahead, &(GfTask){ .n_threads = fbp->n_threads }, &error);
-  return error;
-}
-
-static void
-wait_for_reader (GfDevice *device, Fbp *fbp)
-{
-  GError *error = fbp->reader ? g_thread_join (g_steal_pointer (&fbp->reader)) : NULL;
-
-  if (error)
-    gf_device_fail (device, error);
-}
-
-static void
-upload_batch (GfDevice *device, Fbp *fbp, const GfViewBatch *batch, const GfPlane *plane)
-{
-  if (batch->rows.count == 1)
-    {
-      gf_slab_upload_views (device, &fbp->views, *batch, plane);
-      return;
-    }
-  if (!fbp->reader)
-    gf_slab_read_views (device, &fbp->views, batch);
-  wait_for_reader (device, fbp);
-  fbp->ahead = batch_at (fbp, batch->first + batch->count, batch->rows);
-  if (fbp->ahead.count > 0 && !device->error)
-    fbp->reader = g_thread_try_new ("views", read_ahead, fbp, NULL);
-  gf_slab_upload (device, plane, batch->values);
-}
-
 static void
 make_tile (GfDevice *device, Fbp *fbp, GfRowRange slices, int tile)
 {
@@ -144,7 +94,7 @@ make_tile (GfDevice *device, Fbp *fbp, GfRowRange slices, int tile)
   for (int first = 0; first < n_views && gf_slab_stage (device, job, slices, done, done);
        first += fbp->batch_size)
     {
-      const GfViewBatch batch = batch_at (fbp, first, rows);
+      const GfViewBatch batch = { NULL, first, MIN (fbp->batch_size, n_views - first), rows };
       const GfPlaneStack sent = gf_slab_views_in (&fbp->sent, batch.count, rows);
       const GfPlaneStack views =
           fbp->kernel ? gf_slab_views_in (&fbp->filtered, batch.count, rows) : sent;
@@ -152,7 +102,7 @@ make_tile (GfDevice *device, Fbp *fbp, GfRowRange slices, int tile)
       /* A single batch is still there from the tile before. */
       if (tile == 0 || batch.count < n_views)
         {
-          upload_batch (device, fbp, &batch, &sent.plane);
+          gf_projections_load (&fbp->views, batch, device, &sent.plane);
           if (fbp->kernel)
             GF_DEVICE_CALL (
                 device, filter_rows,
@@ -172,7 +122,6 @@ make_tile (GfDevice *device, Fbp *fbp, GfRowRange slices, int tile)
           fbp->kernel != NULL);
       done += batch.count * per_view;
     }
-  wait_for_reader (device, fbp);
   gf_slab_stage (device, job, slices, done, done);
   gf_slab_deliver (device, job, &slab);
 }
@@ -194,7 +143,7 @@ fit_to_budget (Fbp *fbp, gsize budget)
   fbp->batch_size =
       MIN (geometry->distance > 0.0 ? GF_CONE_BATCH : GF_PARALLEL_BATCH, geometry->n_views);
   fbp->tiling = gf_tiling_new_sized (area, area->width, area->height);
-  return choose_thickness (fbp, budget);
+  return choose_thickness (fbp, budget - budget / GF_PREPARING_PARTS);
 }
 
 void
@@ -209,21 +158,10 @@ gf_solve_by_back_projection (GfDevice *device, gpointer data)
   g_autofree float *kernel =
       job->settings->method == GF_METHOD_FBP ? g_new (float, (gsize) 2 * bins) : NULL;
   Fbp fbp = { job, gf_views_new (job->attenuations, job->geometry, job->settings->method),
-              .kernel = kernel, .n_threads = device->n_threads };
+              .kernel = kernel };
   const int thickness = fit_to_budget (&fbp, device->memory_budget);
-  const int rows_per_view = count_rows (job, thickness), n_rows = fbp.batch_size * rows_per_view;
-  const gsize batch_floats = rows_per_view > 1 ? (gsize) n_rows * bins : 0;
-  GError *error = NULL;
-  g_autofree float *host = gf_try_alloc (2 * sizeof (float) * batch_floats, &error);
+  const int n_rows = fbp.batch_size * count_rows (job, thickness);
 
-  if (!host)
-    {
-      gf_device_fail (device, error);
-      /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see automatic cleanup */
-      return;
-    }
-  fbp.host[0] = host;
-  fbp.host[1] = host + batch_floats;
   fbp.slab =
       gf_plane_new (device, GF_SAMPLE_FLOAT, 1, fbp.tiling.width, thickness * fbp.tiling.height);
   fbp.sent = gf_plane_new (device, GF_SAMPLE_FLOAT, 1, bins, n_rows);

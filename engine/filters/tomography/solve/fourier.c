@@ -15,15 +15,16 @@ enum
 
 static void
 read_slab (GfDevice *device, const GfSolverJob *job, GfProjections *views, GfRowRange rows,
-           float *values)
+           guint8 *slab)
 {
   const int n_views = job->geometry->n_views;
+  const gsize row_size = sizeof (float) * views->width;
 
   for (int first = 0; first < n_views; first += VIEWS_AT_ONCE)
     if (gf_slab_stage (device, job, rows, READING_SHARE * first / n_views, READING_SHARE))
-      gf_slab_read_views (device, views,
-                          &(GfViewBatch){ NULL, first, MIN (VIEWS_AT_ONCE, n_views - first), rows,
-                                          values + (gsize) first * rows.count * views->width });
+      gf_projections_load (views,
+                           (GfViewBatch){ NULL, first, MIN (VIEWS_AT_ONCE, n_views - first), rows },
+                           device, &(GfPlane){ slab + first * row_size * rows.count, row_size });
 }
 
 /* One slice's views: in the slab, or else prepared as the back end asks for each. */
@@ -98,7 +99,7 @@ gf_solve_by_fourier (GfDevice *device, gpointer data)
       const double start = slab ? READING_SHARE : 0.0, each = (1.0 - start) / rows.count;
 
       if (slab)
-        read_slab (device, job, &views, rows, (float *) slab);
+        read_slab (device, job, &views, rows, slab);
       for (int i = 0;
            i < rows.count
            && gf_slab_stage (device, job, rows, start + i * each, start + (i + 1) * each);

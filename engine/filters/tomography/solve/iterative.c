@@ -132,8 +132,8 @@ upload_views (GfDevice *device, Sart *sart, int first, int count)
 {
   const GfPlane plane = measured_views (sart, first, count);
 
-  gf_slab_upload_views (device, &sart->views,
-                        (GfViewBatch){ sart->order, first, count, sart->slices }, &plane);
+  gf_projections_load (&sart->views, (GfViewBatch){ sart->order, first, count, sart->slices },
+                       device, &plane);
 }
 
 static GfSlab

@@ -2,11 +2,6 @@
 
 #include "engine/filters/tomography/solve/slab.h"
 
-enum
-{
-  UPLOAD_PARTS = 32 /* so that the host holds only a part of the views */
-};
-
 GfSlab
 gf_slab_in (const GfPlane *room, GfRowRange slices, const GfRect *area)
 {
@@ -20,83 +15,6 @@ gf_slab_views_in (const GfPlane *room, int n_views, GfRowRange rows)
 {
   return (GfPlaneStack){ gf_plane_corner (room, room->width, n_views * rows.count), rows.count,
                          rows.first };
-}
-
-void
-gf_slab_upload (GfDevice *device, const GfPlane *plane, const float *values)
-{
-  const GfImage image = { .format = { GF_SAMPLE_FLOAT, 1 },
-                          .width = plane->width,
-                          .height = plane->height,
-                          .stride = plane->width * sizeof (float),
-                          .pixels = (guint8 *) values };
-  const GfSource source = gf_image_source (&image);
-
-  gf_device_upload (device, plane, 0, 0, &source);
-}
-
-void
-gf_slab_read_views (GfDevice *device, GfProjections *views, const GfViewBatch *batch)
-{
-  GError *error = NULL;
-
-  if (!device->error
-      && !gf_projections_read (views, batch, &(GfTask){ .n_threads = device->n_threads }, &error))
-    gf_device_fail (device, error);
-}
-
-typedef struct
-{
-  GfDevice *device;
-  GfProjections *views;
-  GfViewBatch batch;
-} Upload;
-
-static void
-read_sinogram_rows (gpointer data, const GfRect *area, guint8 *pixels, gsize stride)
-{
-  const Upload *upload = data;
-  GfViewBatch batch = upload->batch;
-
-  batch.first += area->y;
-  batch.count = area->height;
-  batch.values = (float *) pixels;
-  batch.stride = stride / sizeof (float);
-  gf_slab_read_views (upload->device, upload->views, &batch);
-}
-
-void
-gf_slab_upload_views (GfDevice *device, GfProjections *views, GfViewBatch batch,
-                      const GfPlane *plane)
-{
-  const int n_rows = batch.rows.count, first = batch.first, total = batch.count;
-  const int most = MIN (gf_round_up (gf_divide_up (total, UPLOAD_PARTS), device->n_threads), total);
-  GError *error = NULL;
-
-  /* A transfer is cut between rows, so views of one row can be read straight into it. */
-  if (n_rows == 1)
-    {
-      GF_DEVICE_CALL (device, upload, plane, 0, 0, read_sinogram_rows,
-                      &(Upload){ device, views, batch });
-      return;
-    }
-
-  g_autofree float *host = batch.values =
-      gf_try_alloc (sizeof (float) * most * n_rows * plane->width, &error);
-
-  if (!host)
-    gf_device_fail (device, error);
-  for (int done = 0; host && done < total && !device->error; done += most)
-    {
-      batch.first = first + done;
-      batch.count = MIN (most, total - done);
-
-      const GfPlane part =
-          gf_plane_crop (plane, &(GfRect){ 0, done * n_rows, plane->width, batch.count * n_rows });
-
-      gf_slab_read_views (device, views, &batch);
-      gf_slab_upload (device, &part, host);
-    }
 }
 
 static GfCone

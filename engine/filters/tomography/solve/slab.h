@@ -49,9 +49,6 @@ gsize gf_solve_iterating_memory (const GfSolverSettings *settings, const GfGeome
 GfProjections gf_views_new (const GfProjections *attenuations, const GfGeometry *geometry,
                             GfMethod method);
 
-/* The rows of the real detector that some upright ones are made from. */
-GfRowRange gf_views_find_real_rows (const GfGeometry *geometry, GfRowRange rows);
-
 /* In ramp.c. Fills GfFilterRowsOp's arrays, `bins` of each, so that a row is filtered as if
  * ⌈bins/2⌉ copies of each end value, and then zeros, lay beyond it. */
 void gf_ramp_build (GfWindow window, double cutoff, int bins, float *kernel, float *edge_weights);
@@ -96,16 +93,6 @@ typedef struct
 /* Both use the top left corner of `room`. */
 GfSlab gf_slab_in (const GfPlane *room, GfRowRange slices, const GfRect *area);
 GfPlaneStack gf_slab_views_in (const GfPlane *room, int n_views, GfRowRange rows);
-
-/* Copies tightly packed floats to a plane. */
-void gf_slab_upload (GfDevice *device, const GfPlane *plane, const float *values);
-
-/* Reads views on the device's threads. A failure fails the device. */
-void gf_slab_read_views (GfDevice *device, GfProjections *views, const GfViewBatch *batch);
-
-/* The same to a plane, in place of the batch's `values`. */
-void gf_slab_upload_views (GfDevice *device, GfProjections *views, GfViewBatch batch,
-                           const GfPlane *plane);
 
 /* The op's beam and slices are filled in here. `by_distance` is as in GfConeBackProjectOp. */
 void gf_slab_back_project (GfDevice *device, const GfGeometry *geometry, const GfSlab *slab,

@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "engine/core/memory.h"
+#include "engine/filters/tomography/detector/phase.h"
 #include "engine/filters/tomography/detector/rings.h"
 #include "engine/filters/tomography/solve/slab.h"
 
@@ -90,25 +91,50 @@ run_solver (GfSolverJob *job, double core_seconds, GfTask *task, GError **error)
   return gf_task_run_job (task, &work, error);
 }
 
+/* p + c p² */
+static void
+undo_hardening (gconstpointer data, GfStageViews *views)
+{
+  const GfOperand p = { views->input.plane, 1.0f };
+  const GfOperand scaled = { p.plane, (float) *(const double *) data };
+
+  GF_DEVICE_CALL (views->device, pointwise,
+                  &(GfPointwiseOp){ GF_POINTWISE_PRODUCT, scaled, p, p, views->output.plane });
+}
+
+/* The views by angle if they jump about, as at golden angles; else NULL. */
+static const int *
+find_order_for_stripes (const GfGeometry *geometry)
+{
+  double travel = 0.0;
+
+  for (const GfView *view = geometry->directions + 1;
+       view < geometry->directions + geometry->n_views; view++)
+    travel += hypot (view->cos - view[-1].cos, view->sin - view[-1].sin);
+  return travel > 4.0 * G_PI ? geometry->arcs->order : NULL;
+}
+
 gboolean
 gf_volume_reconstruct (const GfReconstructSettings *settings, const GfDetector *detector,
                        const GfGeometry *geometry, const GfSink *sink, GfTask *task, double share,
                        GError **error)
 {
   const gboolean iterative = settings->solver.method == GF_METHOD_ITERATIVE;
-  const double rings_share = settings->remove_rings == 0 ? 0.0 : iterative ? 0.05 : 0.4;
   const GfRect area = { 0, 0, geometry->slice_width, geometry->slice_height };
   GfRowRange slices = { 0 };
+  double blur;
 
   if (!gf_volume_find_slices (settings, detector, &slices.first, &slices.count, error)
-      || !gf_volume_check_method (settings, geometry, error))
+      || !gf_volume_check_method (settings, geometry, error)
+      || !gf_phase_find_blur (settings, detector, &blur, error))
     return FALSE;
 
   const GfRowRange rows = is_coupled (settings, geometry)
                               ? (GfRowRange){ 0, geometry->height }
                               : gf_geometry_find_rows (geometry, slices);
   g_auto (GfProjections) attenuations = gf_detector_attenuations (detector);
-  g_auto (GfStripes) stripes = { 0 };
+  GfProjections prepared = gf_detector_binned (detector);
+  g_autoptr (GfStripes) stripes = NULL;
   g_autofree guint8 *overflows = NULL;
   double level = 0.0;
 
@@ -118,22 +144,29 @@ gf_volume_reconstruct (const GfReconstructSettings *settings, const GfDetector *
       || (gf_solver_smooths (&settings->solver)
           && !gf_field_measure_level (&attenuations, geometry, &level, task, error))
       || (settings->remove_rings > 0
-          && !gf_projections_remove_stripes (
-              &attenuations, &stripes,
-              gf_divide_up (settings->remove_rings, detector->settings.binning),
-              gf_views_find_real_rows (geometry, rows), task, rings_share * share, error)))
+          && !(stripes = gf_stripes_new (
+                   &prepared, &attenuations, detector->settings.input == GF_INPUT_TRANSMISSION,
+                   find_order_for_stripes (geometry),
+                   gf_divide_up (settings->remove_rings, detector->settings.binning), error))))
     return FALSE;
   gf_projections_clear (&attenuations);
+
+  /* Stripes go first, since phase retrieval would widen them. */
+  g_autoptr (GfPhaseFilter) phase = blur > 0.0 ? gf_phase_filter_new (&prepared, blur) : NULL;
+
+  gf_detector_add_logarithm (detector, &prepared);
+  if (settings->beam_hardening > 0.0)
+    gf_projections_add_stage (&prepared, (GfStage){ undo_hardening, &settings->beam_hardening });
 
   g_autoptr (GfQueue) queue =
       gf_queue_new (sink, gf_rows_that_fit (slices.count, sizeof (float) * area.width * area.height,
                                             MIN (MOST_QUEUED_BYTES, gf_memory_available () / 8)));
   GfSolverJob job = {
-    &settings->solver,           geometry, &attenuations, slices.first, slices.first,
-    slices.first + slices.count, area,     overflows,     queue,        .level = level
+    &settings->solver,           geometry, &prepared, slices.first, slices.first,
+    slices.first + slices.count, area,     overflows, queue,        .level = level
   };
 
-  gf_task_step (task, (1.0 - rings_share) * share);
+  gf_task_step (task, share);
   return run_solver (&job, gf_volume_core_seconds (settings, geometry), task, error)
          && gf_queue_finish (queue, error);
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* FBP's filter, through FFTs that each run within one block. A row is cut into pieces, and each
- * piece of the output sums a zero-padded convolution with each piece of the input.
+/* FFTs that each run within one block, and FBP's filter. For that a row is cut into pieces, and
+ * each piece of the output sums a zero-padded convolution with each piece of the input.
  *
  * A second row could be transformed as the imaginary part, but a row's bits would then depend on
  * its partner, and so on how the work was cut. */
@@ -9,7 +9,7 @@
 #include "gpu/kernels/pixels.cuh"
 #include "gpu/kernels/tomography-arguments.h"
 
-constexpr int RADIX = 16, LENGTH = 2 * GF_FILTER_PIECE;
+constexpr int RADIX = 16, LENGTH = GF_LONGEST_FFT;
 
 static_assert (LENGTH == RADIX * RADIX * RADIX && LENGTH == RADIX * GF_FILTER_THREADS);
 
@@ -116,6 +116,41 @@ transform (Values &values)
     }
 }
 
+/* A shorter sequence is spread out with zeros, which only repeats its spectrum. An inverse is the
+ * real part of the conjugates' transform. */
+GF_DEVICE void
+transform_row (const GfFftArguments &arguments, int, int y)
+{
+  const GfFftOp &op = arguments.op;
+  const int length = op.spectra.width - 2, gaps = (LENGTH >> arguments.length_bits) - 1;
+  float *row = pixel_address<float> (op.rows, 0, y),
+        *spectrum = pixel_address<float> (op.spectra, 0, y);
+  Values values = {};
+
+#pragma unroll
+  for (int k = 0; k < RADIX; k++)
+    {
+      const int j = (place_of (k) << arguments.length_bits) / LENGTH;
+      const float count = j == 0 || 2 * j == length ? 1.0f : 2.0f;
+
+      if ((place_of (k) & gaps) == 0 && !op.inverse)
+        values[k].x = row[min (max (op.first + j, 0), op.rows.width - 1)];
+      else if ((place_of (k) & gaps) == 0 && 2 * j <= length)
+        values[k] = { count * spectrum[2 * j], -count * spectrum[2 * j + 1] };
+    }
+  transform (values);
+#pragma unroll
+  for (int k = 0; k < RADIX; k++)
+    {
+      const int j = place_of (k), x = op.first + j;
+
+      if (op.inverse && j < length && x >= 0 && x < op.rows.width)
+        row[x] = values[k].x;
+      else if (!op.inverse && 2 * j <= length)
+        reinterpret_cast<float2 *> (spectrum)[j] = values[k];
+    }
+}
+
 /* The filter's spectrum for an output piece that lies `distance` pieces after the input piece. */
 GF_DEVICE float2 *
 spectrum_for (const GfFilterRowsArguments &arguments, int distance)
@@ -187,5 +222,6 @@ filter_piece (const GfFilterRowsArguments &arguments, int piece, int y)
     }
 }
 
+GF_KERNEL (fft, GfFftArguments, GF_FILTER_THREADS, 1, transform_row)
 GF_KERNEL (filter_rows_make_spectra, GfFilterRowsArguments, GF_FILTER_THREADS, 1, make_spectrum)
 GF_KERNEL (filter_rows, GfFilterRowsArguments, GF_FILTER_THREADS, 1, filter_piece)
