@@ -28,7 +28,7 @@ load_map (GfContext *context, GfMapArgument *map, GError **error)
 
   g_autoptr (GfImage) page = reader ? gf_reader_read (reader, 0, error) : NULL;
   GfImage *pixels = page && gf_format_has_extras (&page->format)
-                        ? gf_picture_new (page, GF_UNIT_RANGE, TRUE, error)
+                        ? gf_picture_new (page, GF_UNIT_RANGE, gf_image_has_holes (page), error)
                         : g_steal_pointer (&page);
 
   if (!pixels)

@@ -35,6 +35,7 @@ typedef struct
   GfConversion conversion; /* borrowed */
   int n_steps;             /* to do, from the context's first */
   gboolean first_page_only;
+  gboolean previews_volume; /* then the middle slices are written in its place */
   GfRun run;
 
   char *temporary_input; /* NULL while the stage reads the user's file */
@@ -48,6 +49,7 @@ typedef struct
   gboolean is_copy;            /* a copy of the original will do, as no step has changed it */
   GfPage first_page;           /* of the input: only its size and orientation */
   GfRange range; /* of measurements that a preview or GIMP will filter further; else zeros */
+  double slices_per_pixel; /* of a previewed volume */
 } GfFileJob;
 
 static inline const char *

@@ -5,6 +5,7 @@
 #include "batch/held-map.h"
 #include "engine/chain/bands.h"
 #include "engine/chain/chain.h"
+#include "engine/chain/volume.h"
 #include "engine/core/queue.h"
 #include "files/codecs/reader.h"
 #include "files/codecs/writer.h"
@@ -16,6 +17,10 @@
 /* The engine's working memory: at most this, and for a small page this much for each sample. */
 #define ENGINE_BYTES            (512.0 * (1 << 20))
 #define ENGINE_BYTES_PER_SAMPLE 16
+
+/* The most of a volume that a preview holds. */
+#define PREVIEW_SLICES  129
+#define PREVIEW_SAMPLES (64.0 * 2048 * 2048)
 
 typedef struct
 {
@@ -29,6 +34,7 @@ typedef struct
   GfWriter *writer;      /* NULL until that page is made */
   GfChange *changes;     /* for each page */
   gboolean joins_planes; /* the reader's three pages are one RGB picture */
+  int first, stride;     /* of the pages that are written */
 } Work;
 
 static GfPage
@@ -144,7 +150,8 @@ write_page (gpointer data, int index, const GfImage *pixels, GError **error)
 
       if (gf_format_has_extras (&pixels->format) || (!keeps_nan && gf_image_has_holes (pixels)))
         {
-          if (!(picture = gf_picture_new (pixels, GF_UNIT_RANGE, TRUE, error)))
+          if (!(picture =
+                    gf_picture_new (pixels, GF_UNIT_RANGE, gf_image_has_holes (pixels), error)))
             return FALSE;
           pixels = picture;
         }
@@ -231,7 +238,31 @@ estimate_memory (const Work *work)
       most = MAX (most, (is_taken_apart ? 6 : 3) * size * n_samples
                             + MIN (ENGINE_BYTES_PER_SAMPLE * n_samples, ENGINE_BYTES));
     }
-  return most;
+
+  const double all_bytes = count_samples (gf_reader_page (work->reader, 0)) * sizeof (float)
+                           * gf_reader_document (work->reader)->n_pages;
+
+  return most
+         + (gf_request_takes_volumes (work->job->context->request)
+                ? MIN (3 * all_bytes, GF_VOLUME_BYTES)
+                : 0);
+}
+
+static gboolean
+choose_middle_slices (Work *work, const GfStack *stack, GError **error)
+{
+  const double fitting = PREVIEW_SAMPLES / count_samples (gf_reader_page (work->reader, 0));
+  GfSlicing slicing;
+
+  if (!gf_stack_check_slices (stack, error)
+      || !gf_stack_find_slices (stack, &stack->spacing, &slicing, NULL, error))
+    return FALSE;
+  work->document = (GfDocument){ (int) CLAMP (fitting, 1, MIN (slicing.count, PREVIEW_SLICES)),
+                                 work->document.comment };
+  work->first = (slicing.count - work->document.n_pages) / 2 * slicing.stride;
+  work->stride = slicing.stride;
+  work->job->slices_per_pixel = slicing.count > 1 ? slicing.x / slicing.z : 0;
+  return TRUE;
 }
 
 /* Waits until there is room, and returns the size to release. What is larger than all the memory
@@ -262,20 +293,26 @@ filter_pages (Work *work, const GfStack *stack, GError **error)
 {
   GfFileJob *job = work->job;
   const GfSettings *steps = (GfSettings *) work->steps->data;
-  const int n_pages = work->document.n_pages, n_steps = (int) work->steps->len;
+  const int n_steps = (int) work->steps->len;
   gboolean writes = n_steps == 0 || !gf_settings_is_dry_run (&steps[n_steps - 1]);
-  g_autofree GfChange *changes = work->changes = g_new (GfChange, n_pages);
+  g_autofree GfChange *changes = work->changes = g_new (GfChange, stack->n_pages);
   g_autoptr (GfChain) chain = gf_chain_new (steps, n_steps, stack, &job->run);
-  g_autoptr (GfQueue) queue = gf_queue_new (&(GfSink){ write_page, work }, stack->n_pages > 1);
+  g_autoptr (GfQueue) queue = NULL;
 
+  if (job->previews_volume && !choose_middle_slices (work, stack, error))
+    return FALSE;
   if ((job->first_page_only || n_steps < job->n_steps)
       && !gf_chain_find_range (chain, &job->range, error))
     return FALSE;
-  for (int i = 0; i < n_pages; i++)
+  for (int i = work->first, end = i + work->document.n_pages * work->stride; i < end;
+       i += work->stride)
     {
       GfShape later;
-      GfImage *page = gf_chain_make_page (chain, i, i == 0 ? &work->shape : &later, error);
+      GfImage *page = gf_chain_make_page (chain, i, queue ? &later : &work->shape, error);
 
+      if (!queue)
+        queue = gf_queue_new (&(GfSink){ write_page, work },
+                              stack->n_pages > 1 ? gf_chain_count_slab_pages (chain) : 0);
       changes[i] = gf_chain_last_change (chain);
       job->is_copy &= changes[i] == 0;
       writes &= !job->is_copy || stack->n_pages > 1;
@@ -305,14 +342,18 @@ gf_pass_run (GfFileJob *job, int n_steps, GError **error)
                     (gf_steps_flags (gf_file_job_step (job, 0), n_steps) & GF_FILTER_MAKES_IMAGE)
                     != 0,
                 .reader = reader,
-                .document = *gf_reader_document (reader) };
+                .document = *gf_reader_document (reader),
+                .stride = 1 };
 
   work.joins_planes =
       work.document.n_pages == 3 && first->is_color_plane && !(work.format->holds & GF_HOLDS_PAGES);
 
   /* Even a preview of the first page needs the range of all, but is spared a transform's work. */
-  const int n_pages =
-      work.joins_planes || (job->first_page_only && work.makes_image) ? 1 : work.document.n_pages;
+  const int n_pages = work.joins_planes
+                              || (job->first_page_only && work.makes_image
+                                  && !gf_request_takes_volumes (job->context->request))
+                          ? 1
+                          : work.document.n_pages;
 
   work.document.n_pages = job->first_page_only ? 1 : n_pages;
   job->first_page = (GfPage){ first->width, first->height, .orientation = first->orientation };
@@ -328,7 +369,8 @@ gf_pass_run (GfFileJob *job, int n_steps, GError **error)
                           .comment = work.document.comment,
                           .path = job->conversion.input,
                           .n_files = job->context->n_files,
-                          .is_aligned = first->is_slice };
+                          .is_aligned = first->is_slice,
+                          .slicing = work.document.slicing };
 
   /* GIMP 3 makes up some for a file that had none. */
   if (job->temporary_input && !work.format->encoder

@@ -13,11 +13,12 @@
 
 #define BLANK_SIDE 64
 
-/* Takes over the pixels. */
+/* Takes over the slices. */
 static GfPreviewPage *
-wrap (GfImage *pixels, const GfPage *page, const char *comment)
+wrap (GPtrArray *slices, const GfPage *page, const char *comment)
 {
-  const GfPreviewPage result = { pixels, gf_page_babl_format (page), g_strdup (comment) };
+  const GfPreviewPage result = { slices->pdata[slices->len / 2], gf_page_babl_format (page),
+                                 g_strdup (comment), .slices = slices };
 
   return g_memdup2 (&result, sizeof result);
 }
@@ -25,13 +26,14 @@ wrap (GfImage *pixels, const GfPage *page, const char *comment)
 /* As `step` will see it. Measurements are also shown within their range, unless the step takes them
  * as they are. */
 static GfPreviewPage *
-read_first_page (GfFileJob *job, const GfSettings *step, GError **error)
+read_excerpt (GfFileJob *job, const GfSettings *step, GError **error)
 {
   g_autoptr (GfReader) reader =
       gf_route_to_tiff (job, job->context->request->inputs->pdata[0], error);
-  g_autoptr (GfImage) pixels = reader ? gf_reader_read (reader, 0, error) : NULL;
+  g_autoptr (GPtrArray) slices = g_ptr_array_new_with_free_func ((GDestroyNotify) gf_image_free);
+  gboolean has_holes = FALSE;
 
-  if (!pixels)
+  if (!reader)
     return NULL;
 
   GfPage page = gf_color_override_apply (&job->override, gf_reader_page (reader, 0));
@@ -39,23 +41,35 @@ read_first_page (GfFileJob *job, const GfSettings *step, GError **error)
 
   if (page.tone == GF_TONE_NONE && (job->range.span == 0 || gf_settings_wants_curve (step)))
     page.tone = GF_TONE_PROFILE;
-  if (!gf_page_format_with_curves (&page, &pixels->format, NULL, error))
-    return NULL;
-  if (page.tone == GF_TONE_NONE || gf_format_has_extras (&pixels->format)
-      || gf_image_has_holes (pixels))
+  for (int i = 0; i < gf_reader_document (reader)->n_pages; i++)
     {
-      g_autoptr (GfImage) whole = g_steal_pointer (&pixels);
+      GfImage *pixels = gf_reader_read (reader, i, error);
 
-      if (!(pixels = gf_picture_new (
-                whole, page.tone == GF_TONE_NONE && !makes_image ? job->range : GF_UNIT_RANGE,
-                !makes_image, error)))
+      g_ptr_array_add (slices, pixels);
+      if (!pixels || !gf_page_format_with_curves (&page, &pixels->format, NULL, error))
         return NULL;
-      page = (GfPage){ .channels = pixels->format.channels,
+      has_holes |= gf_image_has_holes (pixels);
+    }
+
+  GfImage **images = (GfImage **) slices->pdata;
+
+  if (page.tone == GF_TONE_NONE || gf_format_has_extras (&images[0]->format) || has_holes)
+    {
+      for (guint i = 0; i < slices->len; i++)
+        {
+          g_autoptr (GfImage) whole = images[i];
+
+          if (!(images[i] = gf_picture_new (
+                    whole, page.tone == GF_TONE_NONE && !makes_image ? job->range : GF_UNIT_RANGE,
+                    has_holes && !makes_image, error)))
+            return NULL;
+        }
+      page = (GfPage){ .channels = images[0]->format.channels,
                        .number = GF_NUMBER_FLOAT,
                        .tone = page.tone,
                        .profile = page.profile };
     }
-  return wrap (g_steal_pointer (&pixels), &page, gf_reader_document (reader)->comment);
+  return wrap (g_steal_pointer (&slices), &page, gf_reader_document (reader)->comment);
 }
 
 static gboolean
@@ -97,8 +111,13 @@ gf_preview_page_new (const GfRequest *request, GCancellable *cancellable, GError
       job = { &context, .n_steps = (int) request->steps->len - 1, .first_page_only = TRUE,
               .run = { .progress = goes_on, .progress_data = cancellable } };
   GfSettings step = *gf_file_job_step (&job, job.n_steps);
-  GfPreviewPage *result = read_first_page (&job, &step, error);
 
+  job.previews_volume = step.is_volume;
+
+  GfPreviewPage *result = read_excerpt (&job, &step, error);
+
+  if (result)
+    result->slices_per_pixel = job.slices_per_pixel;
   if (result && !add_map (result, &job, &step, error))
     g_clear_pointer (&result, gf_preview_page_free);
   return result;
@@ -110,15 +129,17 @@ gf_preview_page_new_blank (void)
   const GfPage page = { .width = BLANK_SIDE, .height = BLANK_SIDE, .channels = 3 };
   const GfFormat format = gf_page_format (&page);
   GfImage *pixels = gf_image_new (&format, page.width, page.height, NULL);
+  GPtrArray *slices = g_ptr_array_new_with_free_func ((GDestroyNotify) gf_image_free);
 
   memset (pixels->pixels, 0, pixels->stride * pixels->height);
-  return wrap (pixels, &page, NULL);
+  g_ptr_array_add (slices, pixels);
+  return wrap (slices, &page, NULL);
 }
 
 void
 gf_preview_page_free (GfPreviewPage *result)
 {
-  gf_image_free (result->pixels);
+  g_ptr_array_unref (result->slices);
   g_clear_pointer (&result->map, gf_image_free);
   g_free (result->comment);
   g_free (result);

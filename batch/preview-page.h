@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* A file's first page as some steps leave it, on which a dialog can preview the next step. */
+/* A file's first page, or middle slices, as some steps leave it, on which a dialog can preview the
+ * next step. */
 
 #pragma once
 
@@ -16,6 +17,9 @@ typedef struct
   const Babl *format;
   char *comment; /* or NULL */
   GfImage *map;  /* the step's, stretched to the same size; or NULL */
+
+  GPtrArray *slices;       /* of GfImage, with `pixels` in the middle: several for a volume */
+  double slices_per_pixel; /* as in GfSettings */
 } GfPreviewPage;
 
 /* Takes the request's one input, of any format, through all its steps but the last. */

@@ -88,6 +88,15 @@ gf_steps_flags (const GfSettings *steps, int n_steps)
 }
 
 gboolean
+gf_request_takes_volumes (const GfRequest *request)
+{
+  for (guint i = 0; i < request->steps->len; i++)
+    if (gf_request_step (request, i)->is_volume)
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
 gf_request_is_dry_run (const GfRequest *request)
 {
   return request->steps->len > 0

@@ -46,4 +46,5 @@ gboolean gf_request_check_steps (const GfRequest *request, GError **error);
 /* The flags of all their filters together. */
 GfFilterFlags gf_steps_flags (const GfSettings *steps, int n_steps);
 
+gboolean gf_request_takes_volumes (const GfRequest *request);
 gboolean gf_request_is_dry_run (const GfRequest *request);

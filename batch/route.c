@@ -79,14 +79,14 @@ choose_arrangement (const GfFileJob *job)
              : GF_ARRANGE_PAGES;
 }
 
-/* A misnamed file goes by its contents. But GIMP reads FITS and Radiance in its own way, so a file
- * that is named so stays with us even if it is damaged. */
+/* A misnamed file goes by its contents. But GIMP reads FITS and Radiance in its own way, and NRRD
+ * not at all, so a file that is named so stays with us even if it is damaged. */
 static gboolean
 is_read_directly (const char *path)
 {
   const GfCodec *named = gf_codec_of_file (path);
 
-  return (named->decoder && !named->encoder)
+  return (named->decoder && !named->encoder) || named->container == GF_CONTAINER_NRRD
          || (!named->is_camera_raw && gf_reader_recognizes (path));
 }
 
@@ -120,6 +120,9 @@ run_stages (GfFileJob *job, GError **error)
       job->may_lack_something = !job->contents.is_known;
       job->is_copy &=
           !g_ascii_strcasecmp (gf_file_extension (conversion->input), conversion->extension);
+
+      if (format->holds & GF_HOLDS_COMPOSITION && gf_request_takes_volumes (job->context->request))
+        return gf_refuse (error, _ ("“%s” is for the pages of files, not for layers"), "volume");
 
       /* Groups, masks, text and paths would not survive a TIFF. */
       if (format->holds & GF_HOLDS_COMPOSITION && !(flags & GF_FILTER_MAKES_IMAGE))

@@ -34,7 +34,7 @@ check_name (const GfFilter *filter, const char *assignment, GError **error)
   g_autoptr (GString) names = g_string_new (NULL);
   g_autofree char *name = g_strndup (assignment, strcspn (assignment, "="));
 
-  if (g_str_equal (name, "preset"))
+  if (g_str_equal (name, "preset") || g_str_equal (name, "volume"))
     return TRUE;
   for (int i = 0; i < filter->n_params; i++)
     {
@@ -46,17 +46,31 @@ check_name (const GfFilter *filter, const char *assignment, GError **error)
                     names->str);
 }
 
+static gboolean
+parse_volume (GfSettings *settings, const char *text, GError **error)
+{
+  settings->is_volume = g_str_equal (text, "true");
+  if (!settings->is_volume && !g_str_equal (text, "false"))
+    return gf_refuse (error, _ ("%s cannot be \"%s\": it takes %s"), "volume", text, "true, false");
+  return !settings->is_volume || settings->filter->flags & GF_FILTER_TAKES_VOLUMES
+         || gf_refuse (
+             error, _ ("%s cannot reach across slices. Only gaussian and bilateral take “volume”"),
+             settings->filter->name);
+}
+
 gboolean
 gf_parse_assignments (GfSettings *settings, const char *const *assignments, GError **error)
 {
   const GfFilter *filter = settings->filter;
   const GfParam *end = filter->params + filter->n_params;
   const char *preset = last_value_for (assignments, "preset");
+  const char *volume = last_value_for (assignments, "volume");
 
   for (const char *const *assignment = assignments; *assignment; assignment++)
     if (!check_name (filter, *assignment, error))
       return FALSE;
-  if (preset && !gf_settings_apply_preset (settings, preset, error))
+  if ((preset && !gf_settings_apply_preset (settings, preset, error))
+      || (volume && !parse_volume (settings, volume, error)))
     return FALSE;
   for (const GfParam *param = filter->params; param < end; param++)
     {

@@ -16,7 +16,7 @@ typedef struct
 {
   GfDevice *device;
   const GfTileLoop *loop;
-  int columns, count;
+  int columns, rows, count;
   guint8 *scratch;
   gsize scratch_stride;
 } LoopState;
@@ -62,8 +62,9 @@ run_tile (int index, int worker, gpointer data)
   const LoopState *state = data;
   const GfTileLoop *loop = state->loop;
   const int x = index % state->columns * loop->tile_width;
-  const int y = index / state->columns * loop->tile_height;
-  const GfRect tile = { x, y, MIN (loop->tile_width, loop->width - x),
+  const int y = index / state->columns % state->rows * loop->tile_height;
+  const int page = index / state->columns / state->rows;
+  const GfRect tile = { x, page * loop->height + y, MIN (loop->tile_width, loop->width - x),
                         MIN (loop->tile_height, loop->height - y) };
   const double share = loop->share > 0.0 ? loop->share : 1.0;
   const guint64 mode = get_float_mode ();
@@ -78,10 +79,12 @@ gboolean
 gf_tile_loop_run (GfDevice *device, const GfTileLoop *loop)
 {
   const int columns = gf_divide_up (loop->width, loop->tile_width);
-  const int count = columns * gf_divide_up (loop->height, loop->tile_height);
+  const int rows = gf_divide_up (loop->height, loop->tile_height);
+  const int count = columns * rows * MAX (loop->depth, 1);
   const int n_threads = MAX (MIN (device->n_threads, count), 1);
   const gsize stride = (loop->scratch_size / CACHE_LINE + 1) * CACHE_LINE;
-  LoopState state = { device, loop, columns, count, gf_device_take (device, n_threads * stride),
+  LoopState state = { device, loop,  columns,
+                      rows,   count, gf_device_take (device, n_threads * stride),
                       stride };
 
   if (!state.scratch)
@@ -102,7 +105,7 @@ gf_tile_plane (GfDevice *device, const GfPlane *plane, GfTileLoopFunc func, gcon
 void
 gf_tile_loop_spread (const GfDevice *device, GfTileLoop *loop, int least)
 {
-  const int columns = gf_divide_up (loop->width, loop->tile_width);
+  const int columns = gf_divide_up (loop->width, loop->tile_width) * MAX (loop->depth, 1);
 
   while (device->n_threads > 1 && loop->tile_height / 2 >= least
          && columns * gf_divide_up (loop->height, loop->tile_height)

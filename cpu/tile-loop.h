@@ -18,6 +18,7 @@ typedef struct
   int tile_width, tile_height;
   gsize scratch_size; /* for each thread: 64-byte aligned, with undefined contents */
   double done, share; /* progress before these tiles, and their fraction of it; 0 means 1 */
+  int depth;          /* pages, through which a tile's y counts on; 0 means 1 */
 } GfTileLoop;
 
 /* Returns FALSE if the device has failed or the job was cancelled. */

@@ -3,6 +3,7 @@ add_library(gf-engine STATIC
   chain/bands.c
   chain/chain.c
   chain/range.c
+  chain/volume.c
   core/apply.c
   core/curve.c
   core/device.c

@@ -97,7 +97,8 @@ typedef enum
   GF_CONTAINER_NONE,
   GF_CONTAINER_JPEG,
   GF_CONTAINER_PNG,
-  GF_CONTAINER_TIFF
+  GF_CONTAINER_TIFF,
+  GF_CONTAINER_NRRD
 } GfContainer;
 
 /* What belongs to a whole file. Borrows what it points to, and zeros are valid. */
@@ -108,6 +109,7 @@ typedef struct
   const char *imagej;   /* ImageJ's other lines, such as "channels=2\n" */
   GfMetadata *metadata; /* all else that it holds */
   int first_page;       /* its place in the volume that this file is a range of */
+  GfSlicing slicing;
 } GfDocument;
 
 /* The page's pixels in memory, as plain numbers: with `full_scale`, and without tone curves. */

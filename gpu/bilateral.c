@@ -20,9 +20,9 @@
 
 #define N_WARPS (GF_BILATERAL_MAX_THREADS / GF_WARP)
 
-/* From this radius a thread has one output, or a single block would outlast a launch's time
+/* From this many taps a thread has one output, or a single block would outlast a launch's time
  * slice. */
-#define SLOW_BLOCK_RADIUS 120
+#define SLOW_BLOCK_TAPS (241 * 241)
 
 /* Half a warp: clustering diverges at most branches, and each thread needs much shared memory. */
 #define SUMMARIZE_THREADS 16
@@ -140,13 +140,14 @@ gf_gpu_bilateral (GfDevice *device, const GfBilateralOp *op)
   GfGpu *gpu = (GfGpu *) device;
   const GfPlane *target = &op->output.target;
   const Weights weights = choose_weights (op);
-  const int side = 2 * op->radius + 1;
+  const int side = 2 * op->radius + 1, depth = gf_plane_depth (target);
+  const double taps = side * side * (2.0 * op->z_radius + 1);
   const Chunk chunk = choose_chunk (gpu, &weights, side);
   GfBilateralArguments arguments = { *op, gf_divide_up (target->width, GF_WARP), chunk.width };
-  const gboolean fills_card =
-      (gint64) arguments.blocks_across * gf_divide_up (target->height, N_WARPS * weights.rows)
-      >= 2 * (gint64) gpu->card->n_multiprocessors;
-  const int rows = fills_card && op->radius < SLOW_BLOCK_RADIUS ? weights.rows : 1;
+  const gboolean fills_card = (gint64) arguments.blocks_across * depth
+                                  * gf_divide_up (target->height, N_WARPS * weights.rows)
+                              >= 2 * (gint64) gpu->card->n_multiprocessors;
+  const int rows = fills_card && taps < SLOW_BLOCK_TAPS ? weights.rows : 1;
   char kernel[32];
   GfLaunch launch = describe_launch (&weights, chunk, rows, kernel);
 
@@ -157,9 +158,10 @@ gf_gpu_bilateral (GfDevice *device, const GfBilateralOp *op)
         (float) exp2 (-pow ((double) i * op->spatial_scale, 2))
         * (weights.table_size ? GF_TABLE_SPATIAL_SCALE : 1);
 
+  arguments.blocks_down = gf_divide_up (target->height, N_WARPS * rows);
   launch.blocks[0] = arguments.blocks_across;
-  launch.blocks[1] = gf_divide_up (target->height, N_WARPS * rows);
-  launch.instructions = rows * (250.0 + side * side * weights.instructions);
+  launch.blocks[1] = arguments.blocks_down * depth;
+  launch.instructions = rows * (250.0 + taps * weights.instructions);
   launch.arguments = &arguments;
   gf_gpu_launch (gpu, &launch);
 }

@@ -57,16 +57,18 @@ launch_fused (GfGpu *gpu, const GfGaussianOp *op)
                                        * (int) sizeof (float),
                       .arguments = &arguments };
 
-  arguments.block_height = choose_block_height (target->height, *radius, arguments.blocks_across,
+  arguments.block_height = choose_block_height (target->height, *radius,
+                                                arguments.blocks_across * gf_plane_depth (target),
                                                 gf_gpu_count_resident_blocks (gpu, &launch));
+  arguments.blocks_down = gf_divide_up (target->height, arguments.block_height);
   launch.blocks[0] = arguments.blocks_across;
-  launch.blocks[1] = gf_divide_up (target->height, arguments.block_height);
+  launch.blocks[1] = arguments.blocks_down * gf_plane_depth (target);
   launch.instructions = (arguments.block_height + 2.0 * *radius) * (4 * *radius + 40);
   gf_gpu_launch (gpu, &launch);
 }
 
 static void
-launch_by_lines (GfGpu *gpu, const GfGaussianOp *op)
+launch_by_lines (GfGpu *gpu, const GfGaussianOp *op, int page)
 {
   const GfPlane *target = &op->output.target;
   GfGaussianLinesArguments arguments = {
@@ -74,6 +76,8 @@ launch_by_lines (GfGpu *gpu, const GfGaussianOp *op)
              gf_device_take (&gpu->device, sizeof (GfPixel) * target->width * op->input.height)
   };
 
+  arguments.op.input = gf_plane_page (op->input, page);
+  arguments.op.output = gf_output_page (op->output, page);
   for (int axis = 0; axis < 2; axis++)
     {
       arguments.blocks_across =
@@ -96,11 +100,13 @@ void
 gf_gpu_gaussian (GfDevice *device, const GfGaussianOp *op)
 {
   GfGpu *gpu = (GfGpu *) device;
-  const gint64 pixels = (gint64) op->output.target.width * op->input.height;
+  const int depth = gf_plane_depth (&op->input);
+  const gint64 pixels = (gint64) op->output.target.width * op->input.height * depth;
   const gboolean is_small = pixels < (gint64) LEAST_FUSED_PIXELS * gpu->card->n_multiprocessors;
 
   if (MAX (op->radius[0], op->radius[1]) > (is_small ? ALWAYS_FUSED_RADIUS : MAX_FUSED_RADIUS))
-    launch_by_lines (gpu, op);
+    for (int page = 0; page < depth; page++)
+      launch_by_lines (gpu, op, page);
   else
     launch_fused (gpu, op);
 }
@@ -131,7 +137,8 @@ gf_gpu_apply_matrix (GfDevice *device, const GfMatrixOp *op)
                                   op->matrix,
                                   op->output,
                                   !op->vertical,
-                                  gf_divide_up (n_lines, GF_WARP) };
+                                  gf_divide_up (n_lines, GF_WARP),
+                                  gf_divide_up (op->matrix.n_groups, GF_MATRIX_WARPS) };
   char kernel[32];
 
   if (!op->vertical && input->intermediate)
@@ -156,14 +163,13 @@ gf_gpu_apply_matrix (GfDevice *device, const GfMatrixOp *op)
                 op->matrix.batch == GF_MATRIX_SHORT_BATCH ? "short"
                 : op->matrix.batch == GF_MATRIX_BATCH     ? "usual"
                                                           : "long");
-  gf_gpu_launch (
-      (GfGpu *) device,
-      &(GfLaunch){ GF_MODULE_MATRIX,
-                   kernel,
-                   { arguments.blocks_across, gf_divide_up (op->matrix.n_groups, GF_MATRIX_WARPS) },
-                   { GF_WARP, GF_MATRIX_WARPS },
-                   arguments.lines_are_rows * GF_WARP * GF_MATRIX_TILE_PITCH
-                       * (int) sizeof (GfPixel),
-                   200 + 60 * group_entries,
-                   &arguments });
+  gf_gpu_launch ((GfGpu *) device, &(GfLaunch){ GF_MODULE_MATRIX,
+                                                kernel,
+                                                { arguments.blocks_across,
+                                                  arguments.blocks_down * gf_plane_depth (target) },
+                                                { GF_WARP, GF_MATRIX_WARPS },
+                                                arguments.lines_are_rows * GF_WARP
+                                                    * GF_MATRIX_TILE_PITCH * (int) sizeof (GfPixel),
+                                                200 + 60 * group_entries,
+                                                &arguments });
 }

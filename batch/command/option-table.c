@@ -92,6 +92,12 @@ gf_filter_options (const GfFilter *filter)
       else
         add_value (options, filter, param);
     }
+
+  /* Other filters hide it, and say why they refuse it. */
+  add (options, "volume", NULL,
+       filter->flags & GF_FILTER_TAKES_VOLUMES
+           ? g_strdup (_ ("Take a file's pages as the slices of a volume, and reach across them"))
+           : NULL);
   return options;
 }
 

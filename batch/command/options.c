@@ -51,7 +51,7 @@ take_option (const char *spelling, const char *value, gpointer data, G_GNUC_UNUS
         }
     }
   g_ptr_array_add (typed->assignments, value ? g_strconcat (name, "=", value, NULL)
-                                       : gf_param_find (typed->filter, name)
+                                       : !g_str_has_prefix (name, "no-")
                                            ? g_strdup (name)
                                            : g_strconcat (name + strlen ("no-"), "=false", NULL));
   return TRUE;

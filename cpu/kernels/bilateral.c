@@ -23,7 +23,7 @@ typedef struct
   const float *alpha;     /* NULL if all are 1 */
   const float *exponents; /* of the distance along x */
   int count;
-  float weight; /* of the distance along y */
+  float weight; /* of the distance along y and z */
   float range_factor;
 } Taps;
 
@@ -94,7 +94,7 @@ load_taps (const GfBilateralOp *op, Taps *taps, int x, int y)
 }
 
 static void
-sum_windows (const GfBilateralOp *op, const GfRect *area, Scratch *scratch)
+sum_windows (const GfBilateralOp *op, const GfRect *area, float page_weight, Scratch *scratch)
 {
   const int radius = op->radius, length = area->width + 2 * radius;
   const int pitch = gf_round_up (length, GF_LANES) + GF_LANES;
@@ -115,30 +115,43 @@ sum_windows (const GfBilateralOp *op, const GfRect *area, Scratch *scratch)
       load_taps (op, &taps, area->x - radius, area->y + y);
       for (int row = MAX (y - radius, 0); row < MIN (y + radius + 1, area->height); row++)
         {
-          taps.weight = exp2f (exponents[y - row + radius]);
+          taps.weight = page_weight * exp2f (exponents[y - row + radius]);
           add_taps (op, &taps, &scratch->sums[row], area->width);
         }
     }
 }
 
 static void
-filter_tile (const GfRect *tile, gpointer memory, gconstpointer data)
+filter_tile (const GfRect *place, gpointer memory, gconstpointer data)
 {
-  const GfBilateralOp *op = data;
-  const GfRect area = { op->x + tile->x, op->y + tile->y, tile->width, tile->height };
+  const GfBilateralOp *whole = data;
+  const int height = whole->output.target.height, page = place->y / height, z = whole->z + page;
+  const GfRect tile = { place->x, place->y % height, place->width, place->height };
+  const GfRect area = { whole->x + tile.x, whole->y + tile.y, tile.width, tile.height };
+  GfBilateralOp center = *whole, taps = *whole;
   Scratch *scratch = memory;
 
-  gf_sums_start (scratch->sums, op, tile, 0.0f);
-  if (op->radius > 0)
-    sum_windows (op, &area, scratch);
-  gf_sums_finish (scratch->sums, op, tile);
+  center.input = gf_plane_page (whole->input, z);
+  center.output = gf_output_page (whole->output, page);
+  gf_sums_start (scratch->sums, &center, &tile, 0.0f);
+  for (int dz = -whole->z_radius; dz <= whole->z_radius && whole->radius > 0; dz++)
+    {
+      const int from = gf_edge_index (z + dz, gf_plane_depth (&whole->input), whole->edge);
+      const float distance = (float) dz * whole->z_scale;
+
+      if (from < 0)
+        continue;
+      taps.input = gf_plane_page (whole->input, from);
+      sum_windows (&taps, &area, exp2f (-distance * distance), scratch);
+    }
+  gf_sums_finish (scratch->sums, &center, &tile);
 }
 
 void
 GF_PER_PATH (gf_cpu_bilateral) (GfDevice *device, const GfBilateralOp *op)
 {
   const int side = 2 * op->radius + 1;
-  const int pixels_per_tile = TAPS_PER_TILE / (side * side);
+  const int pixels_per_tile = TAPS_PER_TILE / (side * side) / (2 * op->z_radius + 1);
   GfTileLoop loop = {
     .func = filter_tile,
     .data = op,
@@ -147,6 +160,7 @@ GF_PER_PATH (gf_cpu_bilateral) (GfDevice *device, const GfBilateralOp *op)
     .tile_width = MIN (gf_round_up (pixels_per_tile + 1, GF_LANES), GF_SUMS_WIDTH),
     .tile_height = CLAMP (pixels_per_tile / GF_SUMS_WIDTH, 1, GF_SUMS_HEIGHT),
     .scratch_size = sizeof (Scratch) + sizeof (float) * 5 * (GF_SUMS_WIDTH + side + 2 * GF_LANES),
+    .depth = op->output.target.depth,
   };
 
   gf_tile_loop_spread (device, &loop, 4);

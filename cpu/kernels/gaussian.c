@@ -114,6 +114,17 @@ group_row (GfLine first, int channels, int i)
   return first;
 }
 
+/* Moves an op's planes to the page of a tile, and returns the tile's place there. */
+static GfRect
+enter_page (const GfRect *tile, GfPlane *input, GfOutput *output)
+{
+  const int height = output->target.height;
+
+  *input = gf_plane_page (*input, tile->y / height);
+  *output = gf_output_page (*output, tile->y / height);
+  return (GfRect){ tile->x, tile->y % height, tile->width, tile->height };
+}
+
 /* Small Gaussians */
 
 typedef struct
@@ -165,9 +176,10 @@ renormalize (const GfGaussianOp *op, GfLine row, const float *inside_x, int y)
 }
 
 static void
-blur_small_tile (const GfRect *tile, gpointer memory, gconstpointer data)
+blur_small_tile (const GfRect *place, gpointer memory, gconstpointer data)
 {
-  const GfGaussianOp *op = data;
+  GfGaussianOp page = *(const GfGaussianOp *) data, *op = &page;
+  const GfRect area = enter_page (place, &op->input, &op->output), *tile = &area;
   SmallScratch *scratch = memory;
   const int channels = op->input.channels, radius = op->radius[1];
   const int n_rows = 2 * radius + GF_MATRIX_GROUP;
@@ -207,9 +219,10 @@ blur_small_tile (const GfRect *tile, gpointer memory, gconstpointer data)
 void
 GF_PER_PATH (gf_cpu_gaussian) (GfDevice *device, const GfGaussianOp *op)
 {
-  GfTileLoop loop = { blur_small_tile,          op,         op->output.target.width,
-                      op->output.target.height, TILE_WIDTH, TILE_HEIGHT,
-                      sizeof (SmallScratch) };
+  GfTileLoop loop = {
+    blur_small_tile, op,          op->output.target.width, op->output.target.height,
+    TILE_WIDTH,      TILE_HEIGHT, sizeof (SmallScratch),   .depth = op->input.depth
+  };
 
   gf_tile_loop_spread (device, &loop, MAX (2 * op->radius[1], 16));
   gf_tile_loop_run (device, &loop);
@@ -251,9 +264,10 @@ fetch_rows (const GfPlane *input, int x, GfLine shape, const int *inputs, int n_
 }
 
 static void
-apply_to_columns (const GfRect *tile, gpointer memory, gconstpointer data)
+apply_to_columns (const GfRect *place, gpointer memory, gconstpointer data)
 {
-  const GfMatrixOp *op = data;
+  GfMatrixOp page = *(const GfMatrixOp *) data, *op = &page;
+  const GfRect area = enter_page (place, &op->input, &op->output), *tile = &area;
   const GfMatrix *matrix = &op->matrix;
   ColumnScratch *scratch = memory;
   const int channels = op->input.channels, bottom = tile->y + tile->height;
@@ -306,9 +320,10 @@ apply_to_lines (const GfMatrix *matrix, GfLine from, GfLine to)
 }
 
 static void
-apply_to_rows (const GfRect *tile, gpointer memory, gconstpointer data)
+apply_to_rows (const GfRect *place, gpointer memory, gconstpointer data)
 {
-  const GfMatrixOp *op = data;
+  GfMatrixOp page = *(const GfMatrixOp *) data, *op = &page;
+  const GfRect area = enter_page (place, &op->input, &op->output), *tile = &area;
   const int channels = op->input.channels;
   const GfLine from = { memory, line_pitch (op->input.width), op->input.width };
   const GfLine to = { gf_line_channel (from, LINES), line_pitch (tile->width), tile->width };
@@ -325,7 +340,9 @@ void
 GF_PER_PATH (gf_cpu_apply_matrix) (GfDevice *device, const GfMatrixOp *op)
 {
   const GfPlane *target = &op->output.target;
-  GfTileLoop loop = { .data = op, .width = target->width, .height = target->height };
+  GfTileLoop loop = {
+    .data = op, .width = target->width, .height = target->height, .depth = target->depth
+  };
 
   if (op->vertical)
     {

@@ -17,18 +17,23 @@ typedef struct
   int alpha; /* the channel that weights them, or 0 */
   gboolean hides_holes;
   GfRange range;
-  GfImage *picture; /* what the filter reads, and later what it wrote */
-  GfImage *result;  /* the new page */
+  const GfImage *picture; /* what the filter reads, and later what it wrote */
+  GfImage *result;        /* the new page */
   gboolean moves;
 } Part;
 
 typedef struct
 {
   GfStep *step;
+  GfImage *const *pages; /* NULL where the result does not depend on them */
+  int n_pages;
+  GfFormat format; /* theirs, as the step is to see it */
+  GfRegion region; /* to be made; the area is the pages' own */
   GfShape input, output;
   GfTask task;
-  double share; /* of the progress, for each run */
-  GfImage *result;
+  double share;       /* of the progress, for each run */
+  GPtrArray *results; /* a GfImage for each page of the region */
+  Part *parts;        /* the one that is being filtered, for each page */
 } Work;
 
 static gboolean
@@ -85,6 +90,21 @@ has_holes (const Part *part)
           || (format->sample == GF_SAMPLE_FLOAT
               && (format->n_bands > 0 || !is_all_finite (part->page))))
          && any_pixel (part, is_hole);
+}
+
+static gboolean
+has_glow (const Part *part)
+{
+  return part->page->format.is_premultiplied && any_pixel (part, is_glowing);
+}
+
+static gboolean
+any_page (const Work *work, Part part, gboolean (*test) (const Part *))
+{
+  for (int i = 0; i < work->n_pages; i++)
+    if ((part.page = work->pages[i]) && test (&part))
+      return TRUE;
+  return FALSE;
 }
 
 static Part
@@ -149,18 +169,41 @@ take_row (int y, G_GNUC_UNUSED int worker, gpointer data)
   return TRUE;
 }
 
-static GfImage *
-take (Part part, int n_threads, GError **error)
+static GfImage
+crop (const GfImage *image, const GfRect *area)
 {
-  const GfFormat *whole = &part.page->format;
-  GfFormat format = { GF_SAMPLE_FLOAT, part.n_colors + (part.alpha || part.hides_holes),
+  return (GfImage){ image->format,
+                    0,
+                    0,
+                    area->width,
+                    area->height,
+                    image->stride,
+                    gf_image_pixel (image, area->x, area->y) };
+}
+
+static gboolean
+read_part (gpointer data, const GfRect *area, guint8 *pixels, gsize stride,
+           G_GNUC_UNUSED GError **error)
+{
+  Part part = *(const Part *) data;
+  const GfImage page = crop (part.page, area);
+
+  part.page = &page;
+  part.picture = &(GfImage){ .stride = stride, .pixels = pixels };
+  gf_parallel_for ((int) g_get_num_processors (), area->height, take_row, &part);
+  return TRUE;
+}
+
+/* For a part of a page like `whole`. */
+static GfSource
+part_source (Part *part, const GfFormat *whole, const GfRect *area)
+{
+  GfFormat format = { GF_SAMPLE_FLOAT, part->n_colors + (part->alpha || part->hides_holes),
                       .full_scale = gf_format_as_float (whole).full_scale };
 
-  if (part.first == 0)
+  if (part->first == 0)
     memcpy (format.to_light, whole->to_light, sizeof format.to_light);
-  if ((part.picture = gf_image_new (&format, part.page->width, part.page->height, error)))
-    gf_parallel_for (n_threads, part.page->height, take_row, &part);
-  return part.picture;
+  return (GfSource){ format, area->width, area->height, read_part, part };
 }
 
 GfImage *
@@ -168,8 +211,12 @@ gf_picture_new (const GfImage *page, GfRange range, gboolean hides_holes, GError
 {
   Part part = picture_part (page, range);
 
-  part.hides_holes = hides_holes && has_holes (&part);
-  return take (part, (int) g_get_num_processors (), error);
+  part.hides_holes = hides_holes;
+
+  const GfSource source =
+      part_source (&part, &page->format, &(GfRect){ 0, 0, page->width, page->height });
+
+  return gf_image_new_from_source (&source, NULL, error);
 }
 
 /* Only a picture with no hidden holes gives the result its alpha, so that one is put back first. */
@@ -210,26 +257,73 @@ put_row (int y, G_GNUC_UNUSED int worker, gpointer data)
   return TRUE;
 }
 
-static GfImage *
-filter_picture (Work *work, GfStep *step, const GfImage *picture, gboolean takes_floats,
+static gboolean
+open_results (gpointer data, const GfShape *shape, G_GNUC_UNUSED GError **error)
+{
+  ((Work *) data)->output = *shape;
+  return TRUE;
+}
+
+static gboolean
+write_part (gpointer data, int index, const GfImage *picture, GError **error)
+{
+  const Work *work = data;
+  const GfFormat format = gf_format_as_float (&work->format);
+  const GfRect *whole = &work->output.region.area;
+  const GfRect area = { picture->x - whole->x, picture->y - whole->y, picture->width,
+                        picture->height };
+  gpointer *made = &work->results->pdata[index - work->region.first_page];
+
+  if (!*made && !(*made = gf_image_new (&format, whole->width, whole->height, error)))
+    return FALSE;
+
+  Part part = work->parts[index];
+  const GfImage page = part.moves ? *part.page : crop (part.page, &area);
+  GfImage result = crop (*made, &area);
+
+  part.page = &page;
+  part.picture = picture;
+  part.result = &result;
+  gf_parallel_for (work->task.n_threads, area.height, put_row, &part);
+  return TRUE;
+}
+
+static gboolean
+filter_sources (Work *work, GfStep *step, const GfSource *sources, const GfSink *sink,
                 GError **error)
 {
-  const GfSource source = gf_image_source (picture);
-  const GfStack stack = { &source, 1, .spacing = work->input.spacing,
+  const GfStack stack = { sources, work->n_pages, .spacing = work->input.spacing,
                           .comment = work->input.comment };
-  g_auto (GfMemorySink) memory = { 0 };
-  GfSink sink = gf_memory_sink (&memory);
 
-  sink.takes_floats = takes_floats;
   gf_task_step (&work->task, work->share);
 
   GfRun run = gf_task_begin_run (&work->task);
-  const gboolean done = gf_apply_steps (step, 1, &stack, NULL, &sink, &run, error);
+  const gboolean done =
+      gf_apply_steps (step, 1, &stack, work->n_pages > 1 ? &work->region : NULL, sink, &run, error);
 
   gf_task_end_run (&work->task, &run);
-  if (done && step == work->step)
-    work->output = memory.shape;
-  return done ? g_ptr_array_steal_index (memory.images, 0) : NULL;
+  return done;
+}
+
+static gboolean
+filter_pictures (Work *work, gboolean takes_floats, GError **error)
+{
+  const GfRect *area = &work->region.area;
+  g_autofree GfSource *sources = g_new (GfSource, work->n_pages);
+  GfMemorySink memory = { 0 };
+  GfSink sink = gf_memory_sink (&memory);
+
+  for (int i = 0; i < work->n_pages; i++)
+    sources[i] =
+        (GfSource){ work->format, area->width, area->height,
+                    gf_image_source (work->pages[work->region.first_page]).read, work->pages[i] };
+  sink.takes_floats = takes_floats;
+
+  const gboolean done = filter_sources (work, work->step, sources, &sink, error);
+
+  work->output = memory.shape;
+  work->results = memory.images;
+  return done;
 }
 
 /* The step keeps the picture's measurement. Other parts get their own, unless they move with it. */
@@ -237,35 +331,32 @@ static gboolean
 filter_part (Work *work, Part part, gboolean is_main, GError **error)
 {
   g_auto (GfStep) own = { work->step->settings };
-  g_autoptr (GfImage) input = take (part, work->task.n_threads, error);
-  const GfFormat format = gf_format_as_float (&part.page->format);
+  g_autofree GfSource *sources = g_new (GfSource, work->n_pages);
+  g_autofree Part *parts = work->parts = g_new (Part, work->n_pages);
 
   part.moves = (own.settings.filter->flags & GF_FILTER_MOVES_PIXELS) != 0;
-
-  g_autoptr (GfImage) output =
-      input ? filter_picture (work, is_main || part.moves ? work->step : &own, input, TRUE, error)
-            : NULL;
-
-  g_clear_pointer (&input, gf_image_free);
-  if (!output
-      || (!work->result
-          && !(work->result = gf_image_new (&format, output->width, output->height, error))))
-    return FALSE;
-  part.picture = output;
-  part.result = work->result;
-  gf_parallel_for (work->task.n_threads, output->height, put_row, &part);
-  return TRUE;
+  for (int i = 0; i < work->n_pages; i++)
+    {
+      parts[i] = part;
+      parts[i].page = work->pages[i];
+      sources[i] = part_source (&parts[i], &work->format, &work->region.area);
+    }
+  return filter_sources (work, is_main || part.moves ? work->step : &own, sources,
+                         &(GfSink){ write_part, work, open_results, .takes_floats = TRUE }, error);
 }
 
 static gboolean
-filter_parts (Work *work, const GfImage *page, const GfRange *ranges, GError **error)
+filter_parts (Work *work, const GfRange *ranges, GError **error)
 {
-  const GfFormat *format = &page->format;
-  const Part plain = picture_part (page, ranges ? ranges[0] : GF_UNIT_RANGE);
-  const gboolean glows = format->is_premultiplied && any_pixel (&plain, is_glowing);
+  const GfFormat *format = &work->format;
+  const Part plain =
+      picture_part (work->pages[work->region.first_page], ranges ? ranges[0] : GF_UNIT_RANGE);
+  const gboolean glows = any_page (work, plain, has_glow);
   Part picture = plain;
 
-  picture.hides_holes = has_holes (&plain);
+  work->results = g_ptr_array_new_with_free_func ((GDestroyNotify) gf_image_free);
+  g_ptr_array_set_size (work->results, work->region.n_pages);
+  picture.hides_holes = any_page (work, plain, has_holes);
   picture.alpha = glows ? 0 : plain.alpha;
 
   const gboolean alpha_goes_apart = plain.alpha && (glows || picture.hides_holes);
@@ -277,17 +368,52 @@ filter_parts (Work *work, const GfImage *page, const GfRange *ranges, GError **e
   for (int i = 0; i < format->n_bands; i++)
     {
       /* GDAL's alpha is for all bands, but a photograph's is for its colours. */
-      Part band = { .page = page,
-                    .first = gf_format_picture_channels (format) + i,
+      Part band = { .first = gf_format_picture_channels (format) + i,
                     .n_colors = 1,
                     .alpha = format->is_measurement ? picture.alpha : 0,
                     .range = ranges ? ranges[1 + i] : GF_UNIT_RANGE };
 
-      band.hides_holes = has_holes (&band);
+      band.hides_holes = any_page (work, band, has_holes);
       if (!filter_part (work, band, FALSE, error))
         return FALSE;
     }
   return TRUE;
+}
+
+/* Leaves `results` to the caller, even after a failure. */
+static gboolean
+filter_region (Work *work, const GfRange *ranges, gboolean has_holes, gboolean takes_floats,
+               GError **error)
+{
+  const GfSettings *settings = &work->step->settings;
+  const GfImage *page = work->pages[work->region.first_page];
+
+  work->share = 1;
+  work->format = page->format;
+  work->region.area = (GfRect){ 0, 0, page->width, page->height };
+  if (!page->format.is_measurement || !gf_settings_wants_range (settings))
+    ranges = NULL;
+  if (page->format.is_measurement && !gf_settings_wants_curve (settings))
+    memset (work->format.to_light, 0, sizeof work->format.to_light);
+  return ranges || gf_format_has_extras (&page->format) || has_holes
+             ? filter_parts (work, ranges, error)
+             : filter_pictures (work, takes_floats, error);
+}
+
+GPtrArray *
+gf_apply_to_slices (GfStep *step, const GfSlices *slices, const GfRange *ranges,
+                    gboolean takes_floats, GfRun *run, GError **error)
+{
+  Work work = { step, slices->pages, slices->n_pages,
+                .region = { .first_page = slices->first, .n_pages = slices->count },
+                .task = gf_task_new (run) };
+  const gboolean done = filter_region (&work, ranges, slices->has_holes, takes_floats, error);
+  g_autoptr (GPtrArray) results = work.results;
+
+  for (int i = 0; done && i < slices->count; i++)
+    memcpy (((GfImage *) results->pdata[i])->format.to_light,
+            slices->pages[slices->first]->format.to_light, sizeof work.format.to_light);
+  return done ? g_steal_pointer (&results) : NULL;
 }
 
 gboolean
@@ -296,20 +422,11 @@ gf_apply_to_bands (GfStep *step, GfImage **page, GfShape *shape, const GfRange *
 {
   const GfSettings *settings = &step->settings;
   GfFormat format = (*page)->format;
-  GfImage input = **page;
-  Work work = { .step = step, .input = *shape, .task = gf_task_new (run), .share = 1 };
-
-  if (!format.is_measurement || !gf_settings_wants_range (settings))
-    ranges = NULL;
-  if (format.is_measurement && !gf_settings_wants_curve (settings))
-    memset (input.format.to_light, 0, sizeof input.format.to_light);
-
+  Work work = { step, page, 1, .region.n_pages = 1, .input = *shape, .task = gf_task_new (run) };
   const gboolean done =
-      ranges || gf_format_has_extras (&format) || gf_image_has_holes (&input)
-          ? filter_parts (&work, &input, ranges, error)
-          : (work.result = filter_picture (&work, step, &input, takes_floats, error)) != NULL;
-  g_autoptr (GfImage) result = work.result;
-
+      filter_region (&work, ranges, gf_image_has_holes (*page), takes_floats, error);
+  g_autoptr (GPtrArray) results = work.results;
+  g_autoptr (GfImage) result = done ? g_ptr_array_steal_index (results, 0) : NULL;
   const gboolean changes =
       !work.output.changes_nothing && !gf_settings_needs (settings).changes_nothing;
 

@@ -18,7 +18,7 @@ gboolean gf_settings_wants_curve (const GfSettings *settings);
 gboolean gf_settings_wants_range (const GfSettings *settings);
 
 /* The page's picture alone: floats with straight alpha, in which `range` runs from 0 to 1. Holes
- * are 0, and also transparent if so asked. */
+ * are 0, and also transparent if so asked, which always gives it alpha. */
 GfImage *gf_picture_new (const GfImage *page, GfRange range, gboolean hides_holes, GError **error);
 
 /* Replaces `*page` by the result of a step that makes no new image, and likewise `*shape`. `ranges`
@@ -26,3 +26,16 @@ GfImage *gf_picture_new (const GfImage *page, GfRange range, gboolean hides_hole
  * `takes_floats`. */
 gboolean gf_apply_to_bands (GfStep *step, GfImage **page, GfShape *shape, const GfRange *ranges,
                             gboolean takes_floats, GfRun *run, GError **error);
+
+/* A volume, of which `count` slices from `first` on are to be made. */
+typedef struct
+{
+  GfImage *const *pages; /* alike in size and format, and NULL beyond the step's reach */
+  int n_pages;
+  int first, count;
+  gboolean has_holes; /* by gf_image_has_holes (), in any of the pages */
+} GfSlices;
+
+/* The same for a step that reaches across slices. Returns a GfImage for each that it made. */
+GPtrArray *gf_apply_to_slices (GfStep *step, const GfSlices *slices, const GfRange *ranges,
+                               gboolean takes_floats, GfRun *run, GError **error);

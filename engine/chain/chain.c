@@ -3,6 +3,7 @@
 #include "engine/chain/chain.h"
 
 #include "engine/chain/bands.h"
+#include "engine/chain/volume.h"
 #include "engine/core/apply.h"
 
 /* Slices in which a step looks for the way to move an aligned stack. */
@@ -16,8 +17,9 @@ typedef struct
   int page;
 } InputPage;
 
-/* One step that makes a new image, or any number of others. The first stage has none, and only
- * brings pages into memory, so that no job holds the card while it waits for a decoder. */
+/* One step that makes a new image or takes a volume, or any number of others. The first stage has
+ * none, and only brings pages into memory, so that no job holds the card while it waits for a
+ * decoder. */
 struct Stage
 {
   GfChain *chain;
@@ -33,6 +35,7 @@ struct Stage
   int page;
 
   GfRange *ranges; /* of all its pages, once a later step has wanted them */
+  GfVolume *volume;
 
   /* For a step that makes a new image: its input, once that is measured. */
   GfStack input;
@@ -48,6 +51,8 @@ struct GfChain
   Stage *stages;
   int n_stages;
   gboolean has_measurements, has_extras; /* in any page */
+  gboolean is_aligned;                   /* as the stack says, or a step that takes a volume */
+  int slab_pages;                        /* the most that a stage makes together */
   double page_share;                     /* of the progress; 0 until the stack is measured */
 };
 
@@ -57,6 +62,19 @@ static gboolean
 makes_image (const GfStep *step)
 {
   return (step->settings.filter->flags & GF_FILTER_MAKES_IMAGE) != 0;
+}
+
+static gboolean
+takes_volume (const GfChain *chain, const GfStep *step)
+{
+  return step->settings.is_volume && chain->stack->n_pages > 1
+         && !gf_settings_needs (&step->settings).changes_nothing;
+}
+
+static gboolean
+stands_alone (const GfChain *chain, const GfStep *step)
+{
+  return makes_image (step) || takes_volume (chain, step);
 }
 
 static gboolean
@@ -130,9 +148,11 @@ open_input (Stage *stage, GError **error)
   Stage *previous = stage->previous;
 
   stage->input = *stage->chain->stack;
+  if (!(stage->input.is_checked = gf_stack_check_pages (&stage->input, error)))
+    return FALSE;
   if (reads_stack_directly (stage))
     return TRUE;
-  if (!gf_stack_check_pages (&stage->input, error) || !make_input (stage, 0, error))
+  if (!make_input (stage, 0, error))
     return FALSE;
   stage->input.pages = stage->sources = g_new (GfSource, stage->input.n_pages);
   stage->input.spacing = previous->shape.spacing;
@@ -212,7 +232,6 @@ judge_change (const GfStep *step, const GfStack *input)
   return flags & GF_FILTER_RESTORES || needs.sharpens ? GF_CHANGE_RESTORED : GF_CHANGE_ALTERED;
 }
 
-/* Backwards, which leaves the stage with the page that is wanted next. */
 static gboolean
 measure_ranges (Stage *stage, GError **error)
 {
@@ -223,7 +242,7 @@ measure_ranges (Stage *stage, GError **error)
 
   g_autoptr (GPtrArray) samples = gf_range_samples_new ();
 
-  for (int i = chain->stack->n_pages; i-- > 0;)
+  for (int i = 0; i < chain->stack->n_pages; i++)
     {
       if (!gf_task_report (&chain->task, 0, error) || !make_page (stage, i, error))
         return FALSE;
@@ -292,7 +311,7 @@ apply_steps_to_picture (Stage *stage, GfStack input, GError **error)
 static gboolean
 moves_whole_stack (const Stage *stage, const GfStep *step)
 {
-  return stage->chain->stack->is_aligned && step->settings.filter->flags & GF_FILTER_MOVES_PIXELS;
+  return stage->chain->is_aligned && step->settings.filter->flags & GF_FILTER_MOVES_PIXELS;
 }
 
 static gboolean
@@ -328,6 +347,69 @@ filter_page (Stage *stage, int page, GError **error)
 }
 
 static gboolean
+open_volume (Stage *stage, GError **error)
+{
+  GfChain *chain = stage->chain;
+  Stage *previous = stage->previous;
+  GfSlicing slicing;
+
+  if (!make_page (previous, 0, error)
+      || !gf_stack_find_slices (chain->stack, &previous->shape.spacing, &slicing, notes_of (chain),
+                                error)
+      || !(stage->volume = gf_volume_new (stage->steps, &slicing, chain->stack->n_pages,
+                                          previous->image, chain->task.run, error)))
+    return FALSE;
+  chain->slab_pages = MAX (chain->slab_pages, gf_volume_count_slab_pages (stage->volume));
+  stage->shape = previous->shape;
+  stage->change = judge_change (stage->steps, chain->stack);
+  return !gf_settings_wants_range (&stage->steps->settings) || measure_ranges (previous, error);
+}
+
+static GfImage *
+take_input_page (gpointer data, int page, GError **error)
+{
+  Stage *stage = data;
+
+  if (!gf_task_report (&stage->chain->task, 0, error) || !make_page (stage->previous, page, error))
+    return NULL;
+  stage->change |= stage->previous->change;
+  return g_steal_pointer (&stage->previous->image);
+}
+
+/* The progress runs ahead by the whole slab. */
+static gboolean
+make_slab (Stage *stage, int page, GError **error)
+{
+  GfChain *chain = stage->chain;
+  const double end = chain->task.end;
+
+  if (!gf_volume_load (stage->volume, page, take_input_page, stage, error))
+    return FALSE;
+  chain->task.end =
+      MIN (end + chain->page_share * (gf_volume_count_slab_pages (stage->volume) - 1), 1);
+
+  GfRun run = gf_task_begin_run (&chain->task);
+  const gboolean done =
+      gf_volume_filter (stage->volume, stage->previous->ranges,
+                        stage != &chain->stages[chain->n_stages - 1], &run, error);
+
+  gf_task_end_run (&chain->task, &run);
+  chain->task.end = end;
+  return done;
+}
+
+static gboolean
+take_slice (Stage *stage, int page, GError **error)
+{
+  stage->image = gf_volume_take (stage->volume, page);
+  if (!stage->image && make_slab (stage, page, error))
+    stage->image = gf_volume_take (stage->volume, page);
+  if (stage->image)
+    stage->shape.format = stage->image->format;
+  return stage->image != NULL;
+}
+
+static gboolean
 has_page (const Stage *stage, int page)
 {
   return stage->image && stage->page == page;
@@ -342,6 +424,8 @@ make_page (Stage *stage, int page, GError **error)
     return TRUE;
   g_clear_pointer (&stage->image, gf_image_free);
   stage->page = page;
+  if (stage->volume)
+    return take_slice (stage, page, error);
   if (stage->previous)
     return (makes_image (stage->steps) ? make_page_of_new_image : filter_page) (stage, page, error);
   stage->shape = gf_stack_shape (stack);
@@ -358,7 +442,9 @@ gf_chain_new (const GfSettings *steps, int n_steps, const GfStack *stack, GfRun 
                       .task = gf_task_new (run),
                       .steps = gf_steps_new (steps, n_steps),
                       .stages = g_new (Stage, n_steps + 1),
-                      .n_stages = 1 };
+                      .n_stages = 1,
+                      .is_aligned = stack->is_aligned,
+                      .slab_pages = 1 };
   chain->stages[0] = (Stage){ chain };
   for (int i = 0; i < stack->n_pages; i++)
     {
@@ -370,7 +456,8 @@ gf_chain_new (const GfSettings *steps, int n_steps, const GfStack *stack, GfRun 
       GfStep *step = &g_array_index (chain->steps, GfStep, i);
       Stage *last = &chain->stages[chain->n_stages - 1];
 
-      if (i > 0 && !makes_image (step) && !makes_image (step - 1))
+      chain->is_aligned |= step->settings.is_volume;
+      if (i > 0 && !stands_alone (chain, step) && !stands_alone (chain, step - 1))
         last->n_steps++;
       else
         chain->stages[chain->n_stages++] = (Stage){ chain, last, step, 1 };
@@ -384,6 +471,7 @@ gf_chain_free (GfChain *chain)
   for (int i = 0; i < chain->n_stages; i++)
     {
       gf_image_free (chain->stages[i].image);
+      g_clear_pointer (&chain->stages[i].volume, gf_volume_free);
       g_free (chain->stages[i].ranges);
       g_free (chain->stages[i].sources);
       g_free (chain->stages[i].pages);
@@ -441,8 +529,13 @@ measure_stacks (GfChain *chain, GError **error)
   if (chain->page_share > 0)
     return TRUE;
   for (int i = 1; i < chain->n_stages; i++)
-    if (!(makes_image (chain->stages[i].steps) ? measure_stack (&chain->stages[i], &share, error)
-                                               : measure_moves (&chain->stages[i], error)))
+    if (takes_volume (chain, chain->stages[i].steps)
+        && !gf_stack_check_slices (chain->stack, error))
+      return FALSE;
+  for (Stage *stage = chain->stages + 1; stage < chain->stages + chain->n_stages; stage++)
+    if (!(makes_image (stage->steps)           ? measure_stack (stage, &share, error)
+          : takes_volume (chain, stage->steps) ? open_volume (stage, error)
+                                               : measure_moves (stage, error)))
       return FALSE;
   chain->page_share = share / chain->stack->n_pages;
   return TRUE;
@@ -472,7 +565,7 @@ gf_chain_make_page (GfChain *chain, int page, GfShape *shape, GError **error)
   /* In order, for the sake of the progress. Measuring may have left a stage with this page. */
   Stage *first = last;
 
-  while (first > chain->stages + 1 && !has_page (first, page))
+  while (first > chain->stages + 1 && !first->volume && !has_page (first, page))
     first--;
   for (Stage *stage = first; stage <= last; stage++)
     {
@@ -482,6 +575,12 @@ gf_chain_make_page (GfChain *chain, int page, GfShape *shape, GError **error)
     }
   *shape = last->shape;
   return g_steal_pointer (&last->image);
+}
+
+int
+gf_chain_count_slab_pages (const GfChain *chain)
+{
+  return chain->slab_pages;
 }
 
 GfChange

@@ -25,6 +25,10 @@ typedef struct
   const GfFilter *filter;
   _Alignas(double) guint8 values[GF_SETTINGS_SIZE]; /* the filter's own struct */
   guint64 named; /* a bit for each argument that a command or a text of steps has named */
+
+  /* For a batch, and a filter flagged GF_FILTER_TAKES_VOLUMES. */
+  gboolean is_volume;      /* a file's pages are to be taken as slices */
+  double slices_per_pixel; /* a pixel's width over the slices' spacing; 0 for no reach across */
 } GfSettings;
 
 typedef enum
@@ -139,6 +143,7 @@ typedef enum
   GF_FILTER_READS_SELECTION = 1 << 3, /* as GfStack's `selections` */
   GF_FILTER_OPENS_GROUPS = 1 << 4,    /* a layer group is the stack of its members, not one page */
   GF_FILTER_FOR_LOOKING = 1 << 5,     /* it takes even measurements for a picture, and leaves one */
+  GF_FILTER_TAKES_VOLUMES = 1 << 6,   /* it can reach across pages; see GfSettings */
 
   /* It only cleans or sharpens, so a gain map or a motion photo's video still fits the result. */
   GF_FILTER_RESTORES = 1 << 10

@@ -63,7 +63,7 @@ gf_stack_check_pages (const GfStack *stack, GError **error)
 {
   const GfSource *first = stack->pages;
 
-  for (int i = 1; i < stack->n_pages; i++)
+  for (int i = 1; i < stack->n_pages && !stack->is_checked; i++)
     {
       const GfSource *page = &stack->pages[i];
 

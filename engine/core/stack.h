@@ -25,6 +25,15 @@ typedef struct
   char unit[24]; /* "inch", "cm", "mm", "micron" and so on; empty if x and y are only a ratio */
 } GfSpacing;
 
+/* Which pages are the slices of one volume. In a hyperstack they alternate with those of other
+ * channels, and other times follow. Zeros mean all pages, at the file's spacing. */
+typedef struct
+{
+  int stride;  /* in pages, from slice to slice; below 0 if the file leaves that open */
+  int count;   /* of slices */
+  double x, z; /* where above 0, in place of the spacing's */
+} GfSlicing;
+
 /* An image's layers, a file's pages or a volume's slices. Beyond the first line, zeros are valid.
  */
 typedef struct
@@ -38,6 +47,8 @@ typedef struct
   const char *path;    /* of the user's file that it came from */
   guint n_files;       /* in the batch that this file is part of */
   gboolean is_aligned; /* its pages are slices or channels of one scene, so they move together */
+  GfSlicing slicing;
+  gboolean is_checked; /* gf_stack_check_pages () need not walk the pages again */
 } GfStack;
 
 /* The same area of some pages. */

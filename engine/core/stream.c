@@ -7,6 +7,9 @@
 /* The most that is read early, while CUDA starts. */
 #define READ_AHEAD_LIMIT ((gsize) 256 << 20)
 
+/* The golden ratio, as a fraction of 2³²: each slice of a volume gets other noise. */
+#define PAGE_DITHER_PHASE 0x9e3779b9u
+
 typedef struct
 {
   const GfStream *stream;
@@ -39,6 +42,9 @@ add_up_needs (Flow *flow)
       total->scratch_floats = MAX (total->scratch_floats, needs->scratch_floats);
       total->grid_bytes = MAX (total->grid_bytes, needs->grid_bytes);
     }
+
+  /* A volume's filter need not convert, nor dither. */
+  flow->in_float |= total->margins[2] > 0 && stream->shape.format.sample != GF_SAMPLE_FLOAT;
   if (flow->in_float)
     total->scratch_floats += 2 + (stream->shape.format.sample == GF_SAMPLE_FLOAT);
 }
@@ -108,7 +114,13 @@ run_in_float (GfDevice *device, Flow *flow, const GfPlane *input, const GfPlane 
       gf_step_run (device, &flow->stream->steps[i], strip);
       gf_device_give_back (device, strip->input.pixels);
     }
-  GF_DEVICE_CALL (device, convert, &(GfConvertOp){ plane, *target });
+  for (int i = 0, count = flow->pages.length; i < count; i++)
+    {
+      GfConvertOp op = { gf_strip_page (&plane, i, count), gf_strip_page (target, i, count) };
+
+      op.target.dither_phase = target->dither_phase + PAGE_DITHER_PHASE * (flow->pages.start + i);
+      GF_DEVICE_CALL (device, convert, &op);
+    }
   gf_device_give_back (device, plane.pixels);
 }
 

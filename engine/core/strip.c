@@ -90,6 +90,17 @@ gf_strip_page (const GfPlane *plane, int index, int count)
   return gf_plane_crop (plane, &(GfRect){ 0, index * height, plane->width, height });
 }
 
+GfPlane
+gf_strip_volume (const GfPlane *plane, int count)
+{
+  GfPlane volume = *plane;
+
+  volume.depth = MAX (count, 1);
+  volume.height /= volume.depth;
+  volume.page_stride = volume.height * volume.stride;
+  return volume;
+}
+
 GfRect
 gf_strip_output_area (const GfStrip *strip)
 {

@@ -31,7 +31,7 @@ typedef struct
 /* What a filter needs at given settings. */
 typedef struct
 {
-  int margins[3]; /* how far a pixel's influence reaches: along x and y, and across pages */
+  int margins[3]; /* a pixel's reach: along x and y, and across pages, which then come as floats */
   GfEdge edge;    /* under GF_EDGE_WRAP that goes on at the opposite border */
   GfLight light;
   gboolean measures;            /* it must see the whole stack first */
@@ -62,6 +62,9 @@ void gf_strip_choose_size (const GfDevice *device, const GfStack *stack, const G
 
 /* One of the `count` pages or layers in a strip's plane. */
 GfPlane gf_strip_page (const GfPlane *plane, int index, int count);
+
+/* The `count` pages in a strip's plane, as a volume. */
+GfPlane gf_strip_volume (const GfPlane *plane, int count);
 
 /* Where the output lies in the input plane. */
 GfRect gf_strip_output_area (const GfStrip *strip);

@@ -24,6 +24,10 @@ typedef struct
   float spatial_scale, range_scale;
   bool per_channel;
   GfOutput output;
+
+  /* The same as x, radius and spatial_scale, across a volume's pages. For the exact filter only. */
+  int z, z_radius;
+  float z_scale;
 } GfBilateralOp;
 
 /* The approximate bilateral, whose method is in cells.h. */

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Separable convolution: small kernels directly, and large ones as sparse matrices. */
+/* Separable convolution: small kernels directly, and large ones as sparse matrices. Both take
+ * volumes, and filter each page alone. */
 
 #pragma once
 

@@ -44,6 +44,27 @@ gf_plane_pixel (const GfPlane *plane, int x, int y)
 }
 
 GF_INLINE int
+gf_plane_depth (const GfPlane *plane)
+{
+  return plane->depth > 0 ? plane->depth : 1;
+}
+
+GF_INLINE GfPlane
+gf_plane_page (GfPlane plane, int page)
+{
+  plane.pixels += page * plane.page_stride;
+  return plane;
+}
+
+GF_INLINE GfOutput
+gf_output_page (GfOutput output, int page)
+{
+  output.target = gf_plane_page (output.target, page);
+  output.original = gf_plane_page (output.original, page);
+  return output;
+}
+
+GF_INLINE int
 gf_color_count (int channels)
 {
   return channels > 2 ? 3 : 1;

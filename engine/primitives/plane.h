@@ -82,6 +82,10 @@ typedef struct
   bool intermediate;           /* floats between a filter's passes, in the back end's own layout */
   bool dithered;               /* integers are stored with gf_dither_noise () */
   uint32_t dither_phase;       /* GF_DITHER_PHASE () of the first pixel, in the image */
+
+  /* A plane may be the first page of a volume, for the primitives that say so. */
+  int depth;          /* in pages; 0 means 1 */
+  size_t page_stride; /* in bytes */
 } GfPlane;
 
 /* Roberts's R2 low-discrepancy sequence, as a fraction of 2³². It has little energy at low

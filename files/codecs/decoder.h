@@ -41,7 +41,9 @@ struct GfReader
   /* The decoder may set these, and the reader frees them. */
   char *comment, *imagej;
   GfMetadata *metadata;
-  GfDocument document; /* filled from those after `open` */
+  GfSlicing slicing;
+  gboolean is_detached; /* the pixels lie in another file */
+  GfDocument document;  /* filled from those after `open` */
 
   /* For reader.c alone. */
   const GfDecoder *decoder;

@@ -62,7 +62,7 @@ gf_reader_open (const char *path, GfNotes *notes, GError **error)
     }
   if (!(reader->decoder = find_decoder (reader->file)))
     {
-      gf_refuse_data (error, _ ("This is not a JPEG, PNG, TIFF, FITS or Radiance file"));
+      gf_refuse_data (error, _ ("This is not a JPEG, PNG, TIFF, FITS, NRRD or Radiance file"));
       return NULL;
     }
   reader->state = g_malloc0 (reader->decoder->state_size);
@@ -81,7 +81,8 @@ gf_reader_open (const char *path, GfNotes *notes, GError **error)
       (GfDocument){ .n_pages = (int) reader->pages->len,
                     .comment = comment && *comment->text ? comment->text : reader->comment,
                     .imagej = reader->imagej,
-                    .metadata = reader->metadata };
+                    .metadata = reader->metadata,
+                    .slicing = reader->slicing };
   return g_steal_pointer (&reader);
 }
 
@@ -105,7 +106,7 @@ gf_reader_free (GfReader *reader)
 gboolean
 gf_reader_has_format (const GfReader *reader, const GfCodec *codec)
 {
-  return reader->decoder == codec->decoder;
+  return reader->decoder == codec->decoder && !reader->is_detached;
 }
 
 const GfDocument *

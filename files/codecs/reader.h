@@ -20,7 +20,7 @@ void gf_reader_free (GfReader *reader);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfReader, gf_reader_free)
 
-/* By the file's contents. */
+/* By the file's contents, of which a copy would be whole. */
 gboolean gf_reader_has_format (const GfReader *reader, const GfCodec *codec);
 
 /* Both last as long as the reader. */

@@ -76,6 +76,78 @@ gf_tiff_description_parse (const char *text)
   return description;
 }
 
+/* The pattern's first group, or an empty text. */
+static char *
+capture (const char *text, const char *pattern)
+{
+  g_auto (GStrv) parts = g_regex_split_simple (pattern, text, G_REGEX_RAW | G_REGEX_MULTILINE, 0);
+
+  return g_strdup (parts[0] && parts[1] ? parts[1] : "");
+}
+
+/* Of ImageJ's setting, or OME's attribute. */
+static double
+find_number (const char *text, const char *key, double otherwise)
+{
+  g_autofree char *pattern = g_strdup_printf ("\\s%s=[\"']?([-+.\\de]+)", key);
+  g_autofree char *number = capture (text, pattern);
+
+  return *number ? fabs (g_ascii_strtod (number, NULL)) : otherwise;
+}
+
+/* OME's pixel size along an axis, in mm; or 0. */
+static double
+find_physical_size (const char *text, char axis)
+{
+  g_autofree char *key = g_strdup_printf ("PhysicalSize%c", axis);
+  g_autofree char *pattern = g_strdup_printf ("%sUnit=.(\\w+)[\"']", key);
+  g_autofree char *unit = capture (text, pattern); /* empty for µm, however that is spelt */
+  GfSpacing spacing = { 0 };
+
+  g_strlcpy (spacing.unit, *unit && g_str_is_ascii (unit) ? unit : "um", sizeof spacing.unit);
+  return find_number (text, key, 0) * gf_spacing_unit_in_mm (&spacing);
+}
+
+GfSlicing
+gf_tiff_description_find_slices (const char *text)
+{
+  g_autofree char *order = capture (text, "DimensionOrder=.XY([CT]*Z)");
+  g_autofree char *shape = capture (text, "^{.*\"shape\": \\[([\\d, ]+)");
+  g_autofree char *axes = capture (text, "^{.*\"axes\": \"(\\w+)");
+  g_auto (GStrv) sizes = g_strsplit (shape, ",", -1);
+  double stride = 1, count = 0, x = 0, z = 0;
+
+  if (gf_tiff_description_is_imagej (text))
+    {
+      stride = find_number (text, "channels", 1);
+      count = find_number (text, "slices", stride * find_number (text, "frames", 1) > 1);
+      z = strstr (text, "\nunit=") ? find_number (text, "spacing", 1) : 0;
+    }
+  else if (*order)
+    {
+      /* An RGB page holds three of OME's channels. */
+      stride = (strchr (order, 'C')
+                    ? find_number (text, "SizeC", 1) / find_number (text, "SamplesPerPixel", 1)
+                    : 1)
+               * (strchr (order, 'T') ? find_number (text, "SizeT", 1) : 1);
+      count = find_number (text, "SizeZ", 1);
+      x = find_physical_size (text, 'X');
+      z = x > 0 ? find_physical_size (text, 'Z') : 0;
+    }
+  else if (strchr (axes, 'Z') && strlen (axes) == g_strv_length (sizes))
+    {
+      const int first = (int) strcspn (axes, "Z");
+
+      count = g_ascii_strtod (sizes[first], NULL);
+      for (int i = first + 1; axes[i] && !strchr ("YS", axes[i]); i++)
+        stride *= g_ascii_strtod (sizes[i], NULL);
+    }
+  else if (g_regex_match_simple ("\\b(?!1,)\\d+, (1, )*(?!1,)\\d+, (1, )*\\d+, (?![1-4]$)\\d+",
+                                 shape, 0, 0))
+    stride = -1; /* two axes of pages, and no names for them */
+  return (GfSlicing){ (int) MIN (stride, G_MAXINT), (int) MIN (count, G_MAXINT), x, z };
+}
+
 gboolean
 gf_tiff_description_is_imagej (const char *text)
 {

@@ -16,6 +16,8 @@ typedef struct
 
 GfTiffDescription gf_tiff_description_parse (const char *text);
 
+GfSlicing gf_tiff_description_find_slices (const char *text);
+
 /* Whether ImageJ will expect the pixels of all pages in one block. */
 gboolean gf_tiff_description_is_imagej (const char *text);
 

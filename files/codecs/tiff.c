@@ -174,6 +174,7 @@ read_document (GfReader *reader, GfTiffDescription *description, GError **error)
     description->n_images = MAX (description->n_images, n_planes);
   reader->comment = description->comment;
   reader->imagej = description->imagej;
+  reader->slicing = gf_tiff_description_find_slices (text);
   reader->metadata->has_plain_description = !gf_tiff_description_is_layout (text);
   return TRUE;
 }

@@ -29,6 +29,7 @@ typedef struct
   /* The part of a thread's taps that shared memory serves at a time. A thread with n outputs reads
    * n - 1 rows more than a window has. */
   int chunk_width, chunk_height;
+  int blocks_down;     /* a page */
   float exponent_step; /* what one unit of a dot product of 8-bit levels adds to an exponent */
   float spatial[2 * GF_BILATERAL_MIDDLE + 1]; /* weights along one axis, and 0 beyond the radius */
 } GfBilateralArguments;

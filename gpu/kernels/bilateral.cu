@@ -2,7 +2,8 @@
 
 /* The exact bilateral. A block keeps its tile and the tile's surroundings in shared memory; a
  * window too large for that is taken in chunks. A thread has a short column of outputs, and goes
- * along the rows of their windows, so that each tap that it reads serves all that reach it. */
+ * along the rows of their windows, so that each tap that it reads serves all that reach it. In a
+ * volume it does that for each page of the window in turn. */
 
 #include "gpu/kernels/bilateral-finish.cuh"
 #include "gpu/kernels/bilateral-levels.cuh"
@@ -16,11 +17,11 @@ template <typename Weights, int ROWS> struct Bilateral
 
   template <typename Sample, int CHANNELS>
   GF_DEVICE void
-  load_pixels (const GfBilateralArguments &arguments, const GfRect &area, Packed *tile)
+  load_pixels (const GfBilateralArguments &arguments, const GfRect &area, int page, Packed *tile)
   {
     constexpr int BATCH = 4;
     const GfBilateralOp &op = arguments.op;
-    const GfPlane input = with_channels<CHANNELS> (op.input);
+    const GfPlane input = with_channels<CHANNELS> (gf_plane_page (op.input, max (page, 0)));
     const int n_threads = (int) blockDim.y * GF_WARP, count = area.width * area.height;
     const float per_width = 1.0f / area.width;
     const bool at_border = (area.x | area.y) < 0 || area.x + area.width > op.input.width
@@ -45,7 +46,7 @@ template <typename Weights, int ROWS> struct Bilateral
                 x = border_index (x, op.input.width, op.edge);
                 y = border_index (y, op.input.height, op.edge);
               }
-            inside[i] = (x | y) >= 0;
+            inside[i] = (x | y | page) >= 0;
             stored[i] = fetch<Sample> (input, max (x, 0), max (y, 0));
           }
 #pragma unroll
@@ -57,30 +58,31 @@ template <typename Weights, int ROWS> struct Bilateral
 
   template <typename Sample>
   GF_DEVICE void
-  load_tile_as (const GfBilateralArguments &arguments, const GfRect &area, Packed *tile)
+  load_tile_as (const GfBilateralArguments &arguments, const GfRect &area, int page, Packed *tile)
   {
     if (arguments.op.input.channels == Weights::COLORS)
-      load_pixels<Sample, Weights::COLORS> (arguments, area, tile);
+      load_pixels<Sample, Weights::COLORS> (arguments, area, page, tile);
     else
-      load_pixels<Sample, Weights::COLORS + 1> (arguments, area, tile);
+      load_pixels<Sample, Weights::COLORS + 1> (arguments, area, page, tile);
   }
 
-  /* Loads the pixels that the tile at (left, top) needs for `chunk` of the window, which is in
+  /* Loads the pixels that the tile at (left, top, z) needs for `chunk` of the window, which is in
    * offsets from a thread's first output. Returns the row pitch. */
   GF_DEVICE int
-  load_tile (const GfBilateralArguments &arguments, int left, int top, const GfRect &chunk,
+  load_tile (const GfBilateralArguments &arguments, int left, int top, int z, const GfRect &chunk,
              Packed *tile)
   {
     const GfBilateralOp &op = arguments.op;
     const GfRect area = { left + chunk.x, top + chunk.y, GF_WARP - 1 + chunk.width,
                           ((int) blockDim.y - 1) * ROWS + chunk.height };
+    const int page = op.z_radius > 0 ? border_index (z, gf_plane_depth (&op.input), op.edge) : z;
 
     if (op.input.sample == GF_SAMPLE_U8 || Weights::OPAQUE_8_BIT)
-      load_tile_as<uint8_t> (arguments, area, tile);
+      load_tile_as<uint8_t> (arguments, area, page, tile);
     else if (op.input.sample == GF_SAMPLE_U16)
-      load_tile_as<uint16_t> (arguments, area, tile);
+      load_tile_as<uint16_t> (arguments, area, page, tile);
     else
-      load_tile_as<float> (arguments, area, tile);
+      load_tile_as<float> (arguments, area, page, tile);
     __syncthreads ();
     return area.width;
   }
@@ -167,14 +169,32 @@ template <typename Weights, int ROWS> struct Bilateral
     add_row<0, COUNT> (arguments...);
   }
 
+  /* Returns the offset of the page that follows: the opposite one, and then one further in. Sums
+   * count relative to the weight of the page in hand, so the taps need no factor for it. */
+  GF_DEVICE int
+  turn_page (const GfBilateralOp &op, int dz, Sums &totals)
+  {
+    if (dz < 0)
+      return -dz;
+
+    const float ratio = fast_exp2 (op.z_scale * op.z_scale * (float) (1 - 2 * dz));
+
+#pragma unroll
+    for (int i = 0; i < ROWS * Weights::SUMS; i++)
+      totals[i / Weights::SUMS][i % Weights::SUMS] *= ratio;
+    return 1 - dz;
+  }
+
   GF_DEVICE void
   run (const GfBilateralArguments &arguments, int block_x, int block_y)
   {
     const GfBilateralOp &op = arguments.op;
-    const int left = block_x * GF_WARP, top = block_y * (int) blockDim.y * ROWS;
+    const int page = op.output.target.depth > 1 ? block_y / arguments.blocks_down : 0;
+    const int left = block_x * GF_WARP;
+    const int top = (block_y - page * arguments.blocks_down) * (int) blockDim.y * ROWS;
     const GfRect reach = { -op.radius, -op.radius, 2 * op.radius + 1, 2 * op.radius + ROWS };
-    const bool one_chunk =
-        arguments.chunk_width >= reach.width && arguments.chunk_height >= reach.height;
+    const bool one_chunk = op.z_radius == 0 && arguments.chunk_width >= reach.width
+                           && arguments.chunk_height >= reach.height;
     Packed *tile = reinterpret_cast<Packed *> (shared_memory<char> () + Weights::TABLE_BYTES);
     Center centers[ROWS] = {};
     Sums sums = {};
@@ -186,10 +206,12 @@ template <typename Weights, int ROWS> struct Bilateral
      * their own. The rest go down and then across, so that no sum's order depends on the chunks'
      * height. */
     GfRect chunk = one_chunk ? reach : GfRect{ 0, 0, 1, ROWS };
+    int dz = -op.z_radius;
 
     for (bool first = true; chunk.width > 0; first = false)
       {
-        const int pitch = load_tile (arguments, op.x + left, op.y + top, chunk, tile);
+        const int z = op.z + page + (first ? 0 : dz);
+        const int pitch = load_tile (arguments, op.x + left, op.y + top, z, chunk, tile);
         const Packed *row = tile + (threadIdx.y * ROWS * pitch + threadIdx.x);
 
         if (first)
@@ -201,7 +223,9 @@ template <typename Weights, int ROWS> struct Bilateral
         else if (op.radius == 1)
           {
             add_smallest_window (arguments, row, pitch, centers, sums);
-            break;
+            if (dz == 0)
+              break;
+            chunk.y += chunk.height;
           }
         else
 #pragma unroll 1
@@ -210,6 +234,11 @@ template <typename Weights, int ROWS> struct Bilateral
                                 chunk, row, chunk.y, centers, sums);
         if (chunk.y == reach.y + reach.height)
           chunk = { chunk.x + chunk.width, reach.y };
+        if (chunk.x == reach.x + reach.width && dz != 0)
+          {
+            chunk.x = reach.x;
+            dz = turn_page (op, dz, sums);
+          }
         chunk.width = min (arguments.chunk_width, reach.x + reach.width - chunk.x);
         chunk.height = min (arguments.chunk_height, reach.y + reach.height - chunk.y);
         __syncthreads ();
@@ -222,11 +251,14 @@ template <typename Weights, int ROWS> struct Bilateral
         changes[i][c] = Weights::change (op, centers[i], sums[i], c);
 
     const int x = left + (int) threadIdx.x, y = top + (int) threadIdx.y * ROWS;
+    GfBilateralOp own = op;
 
+    own.input = gf_plane_page (op.input, op.z + page);
+    own.output = gf_output_page (op.output, page);
     if constexpr (Weights::OPAQUE_8_BIT)
-      finish_bilateral<uint8_t> (op, x, y, changes);
+      finish_bilateral<uint8_t> (own, x, y, changes);
     else
-      finish_bilateral<uint8_t, uint16_t, float> (op, x, y, changes);
+      finish_bilateral<uint8_t, uint16_t, float> (own, x, y, changes);
   }
 };
 

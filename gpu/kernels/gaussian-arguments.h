@@ -28,6 +28,7 @@ typedef struct
   GfGaussianOp op;
   int blocks_across;
   int block_height;
+  int blocks_down; /* a page */
 } GfGaussianArguments;
 
 typedef struct
@@ -44,6 +45,6 @@ typedef struct
   int n_lines;
   GfMatrix matrix;
   GfOutput output;
-  bool lines_are_rows; /* in the target */
-  int blocks_across;
+  bool lines_are_rows;            /* in the target */
+  int blocks_across, blocks_down; /* a page */
 } GfMatrixArguments;

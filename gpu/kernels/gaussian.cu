@@ -41,11 +41,11 @@ template <int RADIUS, typename Sample> struct Gaussian
   /* Each warp takes whole rows. `columns` are the x that this lane loads, or -1 beyond the edge. */
   template <int CHANNELS>
   GF_DEVICE void
-  load_band (const GfGaussianOp &op, const int (&columns)[LOADS], int top, float *band)
+  load_band (const GfGaussianOp &op, const int (&columns)[LOADS], int page, int top, float *band)
   {
     /* Grey has few warps, and room in its registers for more loads under way. */
     constexpr int ROWS_AT_ONCE = CHANNELS == 1 ? 4 : LOADS > 4 ? 1 : 2;
-    const GfPlane input = with_channels<CHANNELS> (op.input);
+    const GfPlane input = with_channels<CHANNELS> (gf_plane_page (op.input, page));
     const bool at_border = top < 0 || top + ROWS > op.input.height;
 
 #pragma unroll 1
@@ -135,7 +135,7 @@ template <int RADIUS, typename Sample> struct Gaussian
   }
 
   GF_DEVICE void
-  store_band (const GfGaussianOp &op, int x, int top, int n_rows, float inside_x,
+  store_band (const GfGaussianOp &op, int page, int x, int top, int n_rows, float inside_x,
               const float *blurred)
   {
     const int channels = op.input.channels;
@@ -147,7 +147,7 @@ template <int RADIUS, typename Sample> struct Gaussian
 
         if (op.edge == GF_EDGE_IGNORE)
           pixel = renormalize (pixel, inside_x * taps_inside (op, 1, top + row));
-        store_blurred<Sample> (op.output, x, top + row, pixel);
+        store_blurred<Sample> (gf_output_page (op.output, page), x, top + row, pixel);
       }
   }
 
@@ -155,14 +155,14 @@ template <int RADIUS, typename Sample> struct Gaussian
    */
   template <int CHANNELS>
   GF_DEVICE void
-  store_plain_band (const GfGaussianOp &op, int x, int top, const float *blurred)
+  store_plain_band (const GfOutput &page, int x, int top, const float *blurred)
   {
     const int first = threadIdx.x / COLUMNS;
     const float *column = blurred + threadIdx.x % COLUMNS;
 
-    for_curves (with_channels<CHANNELS> (op.output.target), [&] (const GfPlane &target) {
-      const GfOutput output = { without_dither (target),
-                                with_channels<CHANNELS> (op.output.original), 1.0f };
+    for_curves (with_channels<CHANNELS> (page.target), [&] (const GfPlane &target) {
+      const GfOutput output = { without_dither (target), with_channels<CHANNELS> (page.original),
+                                1.0f };
 
 #pragma unroll 4
       for (int row = 0; row < ROWS; row += CHANNELS)
@@ -180,7 +180,8 @@ template <int RADIUS, typename Sample> struct Gaussian
     float *band = shared_memory<float> ();
     float *blurred = band + (SHARE_BUFFERS ? 0 : op.input.channels * ROWS * PITCH);
     const int left = block_x * COLUMNS, x = left + (int) (threadIdx.x % COLUMNS);
-    const int first = block_y * arguments.block_height;
+    const int page = block_y / arguments.blocks_down;
+    const int first = block_y % arguments.blocks_down * arguments.block_height;
     const int end = min (first + arguments.block_height, op.output.target.height);
     const float inside_x = op.edge == GF_EDGE_IGNORE ? taps_inside (op, 0, x) : 1.0f;
     const bool plain =
@@ -197,7 +198,7 @@ template <int RADIUS, typename Sample> struct Gaussian
     for (int top = first - (RADIUS + op.radius[1] + ROWS - 1) / ROWS * ROWS; top < end; top += ROWS)
       {
         for_channel_count (op.input.channels, [&] (auto channels) {
-          load_band<decltype (channels)::value> (op, columns, op.y + top + RADIUS, band);
+          load_band<decltype (channels)::value> (op, columns, page, op.y + top + RADIUS, band);
         });
         __syncthreads ();
         filter_rows (op.taps[0], band, blurred);
@@ -211,10 +212,11 @@ template <int RADIUS, typename Sample> struct Gaussian
           {
             if (plain && top + ROWS <= end)
               for_channel_count (op.input.channels, [&] (auto channels) {
-                store_plain_band<decltype (channels)::value> (op, x, top, blurred);
+                store_plain_band<decltype (channels)::value> (gf_output_page (op.output, page), x,
+                                                              top, blurred);
               });
             else
-              store_band (op, x, top, min (ROWS, end - top), inside_x, blurred);
+              store_band (op, page, x, top, min (ROWS, end - top), inside_x, blurred);
           }
         if (SHARE_BUFFERS)
           __syncthreads ();

@@ -105,14 +105,14 @@ template <typename In, typename Out, int BATCH> struct MatrixPass
 
   template <int CHANNELS>
   GF_DEVICE void
-  run_with (const GfMatrixArguments &arguments, int block_x, int block_y)
+  run_with (const GfMatrixArguments &arguments, int block_x, int block_y, int page)
   {
-    const GfOutput output = { with_channels<CHANNELS> (arguments.output.target),
-                              with_channels<CHANNELS> (arguments.output.original),
-                              arguments.output.amount };
+    const GfOutput whole = gf_output_page (arguments.output, page);
+    const GfOutput output = { with_channels<CHANNELS> (whole.target),
+                              with_channels<CHANNELS> (whole.original), whole.amount };
     const int lane = threadIdx.x, warp = threadIdx.y;
     const int line = block_x * GF_WARP + lane, group = block_y * GF_MATRIX_WARPS + warp;
-    GfPlane input = with_channels<CHANNELS> (arguments.first_line);
+    GfPlane input = with_channels<CHANNELS> (gf_plane_page (arguments.first_line, page));
     int x = line, y = group * GF_MATRIX_GROUP;
     Sums sums = {};
 
@@ -153,8 +153,12 @@ template <typename In, typename Out, int BATCH> struct MatrixPass
   GF_DEVICE void
   run (const GfMatrixArguments &arguments, int block_x, int block_y)
   {
+    const unsigned page =
+        arguments.first_line.depth > 1 ? (unsigned) block_y / arguments.blocks_down : 0;
+
     for_channel_count (arguments.first_line.channels, [&] (auto channels) {
-      run_with<decltype (channels)::value> (arguments, block_x, block_y);
+      run_with<decltype (channels)::value> (arguments, block_x,
+                                            block_y - page * arguments.blocks_down, page);
     });
   }
 };

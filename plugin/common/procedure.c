@@ -94,6 +94,8 @@ adopt_step (GfSettings *step, GError **error)
   if (filter->own_files || filter->flags & (GF_FILTER_MAKES_IMAGE | GF_FILTER_MAKES_LAYERS))
     return gf_refuse (error, _ ("“%s” makes new layers or an image. Call %s for it"), filter->name,
                       filter->procedure);
+  if (step->is_volume)
+    return gf_refuse (error, _ ("“%s” is for the pages of files, not for layers"), "volume");
   if (*id && !g_ascii_string_to_signed (id, 10, GF_MAP_SELECTION, G_MAXINT - 1, &drawable, NULL))
     return gf_refuse (error, _ ("“%s” must be the ID of a layer, mask or channel, not “%s”"),
                       map->name, id);

@@ -5,6 +5,7 @@ import re
 import subprocess
 
 import numpy as np
+import tifffile
 from desktop import wait_until
 from numpy.testing import assert_array_equal
 from PIL import Image
@@ -152,3 +153,27 @@ def test_a_saved_step_keeps_the_arguments_that_parse(user, tmp_path):
     user.close()
     expected = by_command(user, photo, "gaussian", "--sigma-x=1", "--sigma-y=2")
     assert_array_equal(load(tmp_path / "out/a.png"), expected)
+
+
+def test_a_volume_is_previewed_by_its_middle_slice(user, tmp_path):
+    slices = [np.roll(noise(), 37 * z, 1) for z in range(5)]
+    source, outputs = tmp_path / "in/stack.tif", tmp_path / "out"
+    save(source, slices[0])
+    tifffile.imwrite(source, np.stack(slices), photometric="rgb")
+
+    def filtered(*options):
+        line = [user.home.command, "gaussian", *options, "--overwrite", "-o", "e.tif", source]
+        subprocess.run(line, cwd=tmp_path, env=user.home.environment(), check=True)
+        return tifffile.imread(tmp_path / "e.tif")
+
+    user.open_many_files("")
+    user.desktop.type(f"{source.parent}\t\t\t{outputs}\t\t\t")
+    user.desktop.press("Tab", "Tab")
+    add_step(user, 1)
+    user.see(after_half(filtered()[0]))
+    user.desktop.press("alt+u")
+    expected = filtered("--volume")
+    user.see(after_half(expected[2]))
+    user.desktop.press("alt+o")
+    close_report(user)
+    assert_array_equal(tifffile.imread(outputs / "stack.tif"), expected)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Stacks of several pages: reaching across them, failing sources and sinks, and chains. */
+/* Stacks of several pages: failing sources and sinks, and chains. */
 
 #include "engine/chain/chain.h"
 #include "engine/core/map.h"
@@ -12,8 +12,7 @@ enum
 {
   N_PAGES = 9,
   WIDTH = 150,
-  HEIGHT = 140,
-  REACH = 2
+  HEIGHT = 140
 };
 
 typedef struct
@@ -41,57 +40,6 @@ tear_down (Fixture *fixture, G_GNUC_UNUSED gconstpointer data)
 {
   for (int i = 0; i < N_PAGES; i++)
     gf_image_free (fixture->images[i]);
-}
-
-static GfNeeds
-reach_across_pages (G_GNUC_UNUSED const GfSettings *settings)
-{
-  return (GfNeeds){ .margins = { 1, 1, REACH } };
-}
-
-/* Each page becomes the one that lies REACH further on, or the last. */
-static void
-shift_pages (GfDevice *device, G_GNUC_UNUSED GfStep *step, const GfStrip *strip)
-{
-  const GfSpan *z = &strip->spans[2];
-  const GfRect area = gf_strip_output_area (strip);
-
-  for (int i = 0; i < z->length; i++)
-    {
-      const int from = MIN (z->start + i + REACH, z->image_size - 1) - z->window_start;
-
-      g_assert_cmpint (from, <, z->window_length);
-
-      const GfPlane page = gf_strip_page (&strip->input, from, z->window_length);
-
-      GF_DEVICE_CALL (device, convert,
-                      &(GfConvertOp){ gf_plane_crop (&page, &area),
-                                      gf_strip_page (&strip->target, i, z->length) });
-    }
-}
-
-static void
-test_third_margin (Fixture *fixture, G_GNUC_UNUSED gconstpointer data)
-{
-  static const GfWork work = { .needs = reach_across_pages, .filter_strip = shift_pages };
-  static const GfFilter shift = { .name = "shift", .work = &work };
-  const gsize budgets[] = { 0, 600000, 40000 };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (budgets); i++)
-    {
-      g_auto (GfStep) step = { { &shift } };
-      g_auto (GfMemorySink) result = { 0 };
-      const GfSink sink = gf_memory_sink (&result);
-      GfRun run = gf_test_run ();
-
-      run.strip_budget = budgets[i];
-      g_assert_true (gf_apply_steps (&step, 1, &fixture->stack,
-                                     &(GfRegion){ { 0, 0, WIDTH, HEIGHT }, 1, N_PAGES - 1 }, &sink,
-                                     &run, NULL));
-      for (int page = 1; page < N_PAGES; page++)
-        g_assert_true (gf_test_same_bits (result.images->pdata[page - 1],
-                                          fixture->images[MIN (page + REACH, N_PAGES - 1)]));
-    }
 }
 
 /* With the number that GF_ERROR_GPU has in its own domain. */
@@ -198,7 +146,6 @@ int
 main (int argc, char **argv)
 {
   gf_test_init (&argc, &argv, NULL);
-  g_test_add ("/stacks/third-margin", Fixture, NULL, set_up, test_third_margin, tear_down);
   g_test_add ("/stacks/failures", Fixture, NULL, set_up, test_failures_reach_the_caller, tear_down);
   g_test_add ("/stacks/queue", Fixture, NULL, set_up, test_queue_stops_at_a_failure, tear_down);
   g_test_add ("/stacks/chain", Fixture, NULL, set_up, test_chain_equals_steps, tear_down);

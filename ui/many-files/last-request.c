@@ -51,6 +51,8 @@ load_step (GKeyFile *file, const char *group, GfRequest *request, GfNotes *notes
         gf_notes_add (notes, GF_NOTE_WARNING, _ ("“%s” was dropped from the saved step %s: %s"),
                       *pair, _ (filter->title), error->message);
     }
+  settings.is_volume = filter->flags & GF_FILTER_TAKES_VOLUMES
+                       && g_key_file_get_boolean (file, group, "volume", NULL);
   g_array_append_val (request->steps, settings);
 }
 
@@ -102,6 +104,8 @@ gf_last_request_save (const GfRequest *request)
 
       g_key_file_set_string (file, group, "filter", settings->filter->name);
       g_key_file_set_string (file, group, "arguments", arguments);
+      if (settings->is_volume)
+        g_key_file_set_boolean (file, group, "volume", TRUE);
     }
   g_key_file_save_to_file (file, path, NULL);
 }

@@ -17,12 +17,13 @@ struct GfStepEditor
   /* A map is a file here. Its row lies outside the editor, since typing in it rebuilds the editor.
    */
   GtkWidget *map_row, *map_entry;
+  GtkWidget *volume; /* a check button, likewise */
 
   GtkWidget *holder;
   GfEditor *editor; /* in the holder, unless there is no step */
 
   GfPreviewPage *page;
-  GfSource source, map;
+  GfSource *slices, map;
   GfPreviewInput input;
 
   GCancellable *cancellable; /* of the newest page that is being read and filtered */
@@ -49,6 +50,7 @@ static void
 keep_settings (GfForm *form, GfStepEditor *self)
 {
   *get_step (self) = *gf_form_get_settings (form);
+  get_step (self)->is_volume = gtk_toggle_button_get_active (GTK_TOGGLE_BUTTON (self->volume));
   keep_map (self);
 }
 
@@ -59,6 +61,7 @@ empty (GfStepEditor *self)
     g_signal_handlers_disconnect_by_data (self->editor->panel.form, self);
   g_clear_pointer (&self->editor, gf_editor_free);
   g_clear_pointer (&self->page, gf_preview_page_free);
+  g_clear_pointer (&self->slices, g_free);
   g_list_free_full (gtk_container_get_children (GTK_CONTAINER (self->holder)),
                     (GDestroyNotify) gtk_widget_destroy);
 }
@@ -72,10 +75,15 @@ show_page (GfStepEditor *self, GfPreviewPage *page)
 
   empty (self);
   self->page = page;
-  self->source = gf_image_source (page->pixels);
-  self->input = (GfPreviewInput){
-    .sources = &self->source, .n_sources = 1, .format = page->format, .comment = page->comment
-  };
+  self->slices = g_new (GfSource, page->slices->len);
+  for (guint i = 0; i < page->slices->len; i++)
+    self->slices[i] = gf_image_source (page->slices->pdata[i]);
+  self->input = (GfPreviewInput){ .sources = &self->slices[page->slices->len / 2],
+                                  .n_sources = 1,
+                                  .format = page->format,
+                                  .comment = page->comment,
+                                  .slices = { self->slices, (int) page->slices->len },
+                                  .slices_per_pixel = page->slices_per_pixel };
   if (page->map)
     {
       self->map = gf_image_source (page->map);
@@ -183,6 +191,15 @@ map_typed (GfStepEditor *self)
   start_afresh (self);
 }
 
+static void
+volume_toggled (GfStepEditor *self, GtkToggleButton *button)
+{
+  if (self->index < 0 || get_step (self)->is_volume == gtk_toggle_button_get_active (button))
+    return;
+  get_step (self)->is_volume = gtk_toggle_button_get_active (button);
+  start_afresh (self);
+}
+
 void
 gf_step_editor_show (GfStepEditor *self, int index, const char *path)
 {
@@ -196,6 +213,10 @@ gf_step_editor_show (GfStepEditor *self, int index, const char *path)
   gf_entry_update (self->map_entry, map ? gf_settings_get_text (get_step (self), map) : "");
   g_signal_handlers_unblock_by_func (self->map_entry, map_typed, self);
   gtk_widget_set_visible (self->map_row, map != NULL);
+  gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (self->volume),
+                                index >= 0 && get_step (self)->is_volume);
+  gtk_widget_set_visible (self->volume,
+                          index >= 0 && get_step (self)->filter->flags & GF_FILTER_TAKES_VOLUMES);
   start_afresh (self);
 }
 
@@ -221,6 +242,11 @@ gf_step_editor_new (GtkWidget *column, GArray *steps)
 
   self->steps = steps;
   add_map_row (self, column);
+  self->volume =
+      gf_pack (column, gtk_check_button_new_with_mnemonic (_ ("Take pages as a vol_ume")), FALSE);
+  gtk_widget_set_tooltip_text (
+      self->volume, _ ("Take a file's pages as the slices of a volume, and reach across them"));
+  g_signal_connect_swapped (self->volume, "toggled", G_CALLBACK (volume_toggled), self);
   self->holder = gf_pack (column, gf_box_new (GTK_ORIENTATION_VERTICAL, 0), TRUE);
   return self;
 }

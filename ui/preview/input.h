@@ -20,6 +20,10 @@ typedef struct
   gboolean has_live_filters; /* which the canvas shows on top of the first source */
   const char *comment;       /* the image's, or NULL */
 
+  /* For a volume: slices in memory, whose middle one is the first source. */
+  GfStack slices;
+  double slices_per_pixel; /* as in GfSettings */
+
   /* For a filter that takes a map: any drawable, by its ID. */
   GfSource *(*open_map) (int drawable, GError **error);
   void (*close_map) (GfSource *map);

@@ -41,15 +41,17 @@ filter_area (GfRender *render, GfStep *step, const GfImage *layer, const GfImage
 
   const GfSource source = gf_image_source (layer);
   const GfSink sink = gf_image_sink (result);
-  const GfStack stack = { &source, 1 };
+  const GfStack stack =
+      step->settings.slices_per_pixel > 0 ? input->slices : (GfStack){ &source, 1 };
   GfShape shape;
 
   if (!gf_step_measure (step, &stack, &render->run, error)
       || !gf_step_shape (step, &stack, &shape, error)
       || !gf_apply_steps (
           step, 1, &stack,
-          &(GfRegion){ *area, MIN (render->request.layer, shape.region.n_pages - 1), 1 }, &sink,
-          &render->run, error))
+          &(GfRegion){
+              *area, stack.n_pages / 2 + MIN (render->request.layer, shape.region.n_pages - 1), 1 },
+          &sink, &render->run, error))
     return NULL;
   gf_notes_clear (&render->notes);
   render->results = gf_step_report (step, &render->notes);
@@ -123,6 +125,7 @@ gf_render_get_step (GfRender *render)
   GfStep *step = &get_kept (render)->step;
 
   gf_step_set_settings (step, &render->request.settings);
+  step->settings.slices_per_pixel = render->scene->input->slices_per_pixel;
   return step;
 }
 

@@ -83,6 +83,8 @@ const GfFilter gf_bilateral_filter = {
   GF_TABLE (params, params),
   GF_TABLE (trials, trials),
   GF_TABLE (presets, presets),
+  .validate = gf_bilateral_validate,
+  .flags = GF_FILTER_TAKES_VOLUMES,
   .work = &gf_bilateral_work,
 };
 

@@ -34,3 +34,4 @@ GF_DECLARE_FILTER (bilateral, GfBilateralSettings);
 
 /* passes.c */
 extern const GfWork gf_bilateral_work;
+gboolean gf_bilateral_validate (const GfSettings *settings, GError **error);

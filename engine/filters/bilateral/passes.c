@@ -4,6 +4,8 @@
 
 #include "engine/filters/bilateral/bilateral.h"
 
+#include <glib/gi18n-lib.h>
+
 #include "engine/filters/bilateral/bilateral-cells.h"
 
 /* Caps exp2_scale () so that its square is finite. Only equal values have weight by then. */
@@ -15,16 +17,21 @@
 #define EXACT_RADIUS 12
 #define AUTO_SIGMAS  4
 
+/* With more taps than in such a cube, one block of threads would freeze a desktop's card. */
+#define MAX_CUBE_SIDE 101
+
 typedef struct
 {
   int radius;
   int cell_size; /* 0 for the exact filter */
   int margin;    /* how far a pass reads */
+  int z_radius;  /* in slices */
 } Window;
 
 static Window
-choose_window (const GfBilateralSettings *settings)
+choose_window (const GfSettings *all)
 {
+  const GfBilateralSettings *settings = gf_bilateral_settings (all);
   const double sigma = settings->spatial_sigma;
   int radius = settings->radius ? settings->radius : (int) ceil (3 * sigma);
   int cell_size = 0;
@@ -34,9 +41,35 @@ choose_window (const GfBilateralSettings *settings)
   if (settings->quality == GF_QUALITY_AUTO && radius > EXACT_RADIUS)
     {
       radius = CLAMP ((int) ceil (AUTO_SIGMAS * sigma), EXACT_RADIUS, radius);
-      cell_size = gf_cells_choose_size (sigma, radius);
+      cell_size = all->slices_per_pixel > 0 ? 0 : gf_cells_choose_size (sigma, radius);
     }
-  return (Window){ radius, cell_size, cell_size ? gf_cells_margin (radius, cell_size) : radius };
+
+  /* Rounding in a file's spacing must not add a slice. */
+  const double slices =
+      (settings->radius ? radius : 3 * sigma) * all->slices_per_pixel * (1 - 1e-6);
+
+  return (Window){ radius, cell_size, cell_size ? gf_cells_margin (radius, cell_size) : radius,
+                   (int) ceil (slices) };
+}
+
+static double
+count_taps (const Window *window)
+{
+  return window->cell_size ? gf_cells_cost (window->radius, window->cell_size)
+                           : pow (2 * window->radius + 1, 2) * (2 * window->z_radius + 1);
+}
+
+gboolean
+gf_bilateral_validate (const GfSettings *settings, GError **error)
+{
+  const Window window = choose_window (settings);
+
+  return count_taps (&window) <= pow (MAX_CUBE_SIDE, 3)
+         || gf_refuse (error,
+                       _ ("The window would be %d × %d × %d voxels, and the limit is %d³. Lower "
+                          "“spatial-sigma” or “radius”"),
+                       2 * window.radius + 1, 2 * window.radius + 1, 2 * window.z_radius + 1,
+                       MAX_CUBE_SIDE);
 }
 
 /* The s for which exp2 (-(s x)²) is a Gaussian of this sigma. */
@@ -50,44 +83,45 @@ static GfNeeds
 needs (const GfSettings *all)
 {
   const GfBilateralSettings *settings = gf_bilateral_settings (all);
-  const Window window = choose_window (settings);
+  const Window window = choose_window (all);
   const int passes = settings->iterations;
-  double taps = pow (2 * window.radius + 1, 2), scratch_floats = MIN (passes - 1, 2),
-         grid_bytes = 0;
 
-  if (window.cell_size)
-    {
-      taps = gf_cells_cost (window.radius, window.cell_size);
-      grid_bytes = sizeof (GfCell) / pow (window.cell_size, 2);
-    }
-  return (GfNeeds){ .margins = { window.margin * passes, window.margin * passes },
-                    .edge = settings->edge,
-                    .light = GF_LIGHT_PERCEPTUAL,
-                    .sharpens = settings->amount < 0,
-                    .changes_nothing = settings->amount == 0 || window.radius == 0,
-                    .scratch_floats = scratch_floats,
-                    .grid_bytes = grid_bytes,
-                    .core_seconds = taps * passes * CORE_SECONDS_PER_TAP,
-                    .margins_per_block = settings->quality == GF_QUALITY_EXACT ? 0 : 2 };
+  return (GfNeeds){
+    .margins = { window.margin * passes, window.margin * passes, window.z_radius * passes },
+    .edge = settings->edge,
+    .light = GF_LIGHT_PERCEPTUAL,
+    .sharpens = settings->amount < 0,
+    .changes_nothing = settings->amount == 0 || window.radius == 0,
+    .scratch_floats = MIN (passes - 1, 2),
+    .grid_bytes = window.cell_size ? sizeof (GfCell) / pow (window.cell_size, 2) : 0,
+    .core_seconds = count_taps (&window) * passes * CORE_SECONDS_PER_TAP,
+    .margins_per_block = settings->quality == GF_QUALITY_EXACT ? 0 : 2
+  };
 }
 
-/* `area` with a margin, as far as later passes can read it in `plane`. */
-static GfRect
-grow (const GfRect *area, int margin, const GfPlane *plane, GfEdge edge)
+/* Pixels along one axis of a plane. */
+typedef struct
 {
-  GfRect grown = *area;
-  int *starts[] = { &grown.x, &grown.y }, *lengths[] = { &grown.width, &grown.height };
-  const int sizes[] = { plane->width, plane->height };
+  int start, length;
+} Extent;
 
-  for (int axis = 0; axis < 2; axis++)
-    {
-      const int first = *starts[axis] - margin, end = *starts[axis] + *lengths[axis] + margin;
-      const gboolean wraps = edge == GF_EDGE_WRAP && (first < 0 || end > sizes[axis]);
+/* With a margin, as far as later passes can read it in a plane of this size. */
+static Extent
+grow (Extent extent, int margin, int size, GfEdge edge)
+{
+  const int first = extent.start - margin, end = extent.start + extent.length + margin;
 
-      *starts[axis] = wraps ? 0 : MAX (first, 0);
-      *lengths[axis] = (wraps ? sizes[axis] : MIN (end, sizes[axis])) - *starts[axis];
-    }
-  return grown;
+  if (edge == GF_EDGE_WRAP && (first < 0 || end > size))
+    return (Extent){ 0, size };
+  return (Extent){ MAX (first, 0), MIN (end, size) - MAX (first, 0) };
+}
+
+static GfPlane
+crop (const GfPlane *volume, const Extent box[3])
+{
+  return gf_plane_page (
+      gf_plane_crop (volume, &(GfRect){ box[0].start, box[1].start, box[0].length, box[1].length }),
+      box[2].start);
 }
 
 /* The output starts at (x, y) in the image. Under GF_EDGE_WRAP an early pass extends beyond the
@@ -130,43 +164,61 @@ static void
 filter_strip (GfDevice *device, GfStep *step, const GfStrip *strip)
 {
   const GfBilateralSettings *settings = gf_bilateral_settings (&step->settings);
-  const Window window = choose_window (settings);
-  GfRect wanted = gf_strip_output_area (strip);
-  const GfOutput result = { strip->target, gf_plane_crop (&strip->input, &wanted),
-                            (float) (settings->amount / 100), settings->affect };
-  GfBilateralOp op = { .input = strip->input,
+  const Window window = choose_window (&step->settings);
+  const int margins[] = { window.margin, window.margin, window.z_radius };
+  GfBilateralOp op = { .input = gf_strip_volume (&strip->input, strip->spans[2].window_length),
                        .edge = settings->edge,
                        .radius = window.radius,
                        .spatial_scale = exp2_scale (settings->spatial_sigma),
                        .range_scale = exp2_scale (settings->range_sigma / 255),
-                       .per_channel = settings->similarity == GF_SIMILARITY_CHANNEL };
+                       .per_channel = settings->similarity == GF_SIMILARITY_CHANNEL,
+                       .z_radius = window.z_radius,
+                       .z_scale =
+                           exp2_scale (settings->spatial_sigma * step->settings.slices_per_pixel) };
+  Extent wanted[3], box[3];
+
+  for (int axis = 0; axis < 3; axis++)
+    wanted[axis] = (Extent){ strip->spans[axis].start - strip->spans[axis].window_start,
+                             MAX (strip->spans[axis].length, 1) };
+
+  const GfOutput result = { gf_strip_volume (&strip->target, wanted[2].length),
+                            crop (&op.input, wanted), (float) (settings->amount / 100),
+                            settings->affect };
 
   for (int pass = 0; pass < settings->iterations; pass++)
     {
       const int remaining = settings->iterations - 1 - pass;
-      const GfRect area = grow (&wanted, remaining * window.margin, &op.input, op.edge);
+      const int sizes[] = { op.input.width, op.input.height, op.input.depth };
 
-      op.x = area.x;
-      op.y = area.y;
+      for (int axis = 0; axis < 3; axis++)
+        {
+          box[axis] = grow (wanted[axis], remaining * margins[axis], sizes[axis], op.edge);
+          wanted[axis].start -= box[axis].start;
+        }
+      op.x = box[0].start;
+      op.y = box[1].start;
+      op.z = box[2].start;
       op.output = result;
       if (remaining > 0)
-        op.output = (GfOutput){ gf_plane_new (device, GF_SAMPLE_FLOAT, op.input.channels,
-                                              area.width, area.height),
-                                gf_plane_crop (&op.input, &area), 1.0f, GF_AFFECT_ALL };
+        {
+          const GfPlane pages = gf_plane_new (device, GF_SAMPLE_FLOAT, op.input.channels,
+                                              box[0].length, box[1].length * box[2].length);
+
+          op.output = (GfOutput){ gf_strip_volume (&pages, box[2].length), crop (&op.input, box),
+                                  1.0f, GF_AFFECT_ALL };
+        }
       if (gf_strip_stage (device, strip, pass, settings->iterations))
         {
           if (window.cell_size)
             approximate (device, strip, &op, window.cell_size,
-                         strip->spans[0].start + area.x - wanted.x,
-                         strip->spans[1].start + area.y - wanted.y);
+                         strip->spans[0].start - wanted[0].start,
+                         strip->spans[1].start - wanted[1].start);
           else
             device->backend->bilateral (device, &op);
         }
       if (pass > 0)
         gf_device_give_back (device, op.input.pixels);
       op.input = op.output.target;
-      wanted.x -= area.x;
-      wanted.y -= area.y;
     }
 }
 

@@ -53,6 +53,7 @@ const GfFilter gf_gaussian_filter = {
   GF_TABLE (params, params),
   GF_TABLE (trials, trials),
   GF_TABLE (presets, presets),
+  .flags = GF_FILTER_TAKES_VOLUMES,
   .work = &gf_gaussian_work,
 };
 
