@@ -23,7 +23,9 @@ choose_extension (const char *input, const GfRequest *request)
     return "xcf";
   if (own->is_output && (!(flags & GF_FILTER_MAKES_IMAGE) || gf_codec_holds_float (own)))
     return gf_file_extension (input);
-  return "tif";
+
+  /* A detached header's result has its data attached. */
+  return own->container == GF_CONTAINER_NRRD ? own->name : "tif";
 }
 
 static void

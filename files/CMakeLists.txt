@@ -14,6 +14,7 @@ add_library(gf-files STATIC
   codecs/decoder.c
   codecs/inspect.c
   codecs/jpeg.c
+  codecs/nrrd-header.c
   codecs/nrrd.c
   codecs/png.c
   codecs/radiance.c

@@ -7,8 +7,8 @@
 
 /* clang-format off */
 
-/* Each defines gf_NAME_codec in NAME.c. */
-#define OWN_CODECS(X) X (png) X (jpeg) X (tiff) X (fits) X (radiance) X (nrrd)
+/* Each has a gf_NAME_codec. */
+#define OWN_CODECS(X) X (png) X (jpeg) X (tiff) X (fits) X (radiance) X (nrrd) X (nhdr)
 
 #define DECLARE(name)      extern const GfCodec gf_##name##_codec;
 #define ROW(name)          &gf_##name##_codec,
@@ -105,9 +105,8 @@ gboolean
 gf_file_is_image (const char *path)
 {
   const GfCodec *codec = gf_codec_of_file (path);
-  const gboolean is_only_written = codec->encoder && !codec->decoder;
 
-  return codec->name && !codec->is_camera_raw && !is_only_written;
+  return codec->name && !codec->is_camera_raw;
 }
 
 char *

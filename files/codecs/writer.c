@@ -103,9 +103,11 @@ carry_metadata (GfWriter *writer, const GfPage *page, const GfImage *pixels)
 {
   const GfEncoding *encoding = &writer->encoding;
   const GfMetadata *metadata = writer->document.metadata;
-  const GfContainer container = encoding->then && !(encoding->then->holds & GF_HOLDS_METADATA)
-                                    ? GF_CONTAINER_NONE
-                                    : encoding->codec->container;
+  const GfContainer own = encoding->codec->container;
+  const gboolean holds_none =
+      encoding->then ? !(encoding->then->holds & GF_HOLDS_METADATA)
+                     : own == GF_CONTAINER_NRRD && metadata && metadata->container != own;
+  const GfContainer container = holds_none ? GF_CONTAINER_NONE : own;
 
   g_clear_pointer (&writer->carried, gf_metadata_free);
   writer->passage = (GfPassage){

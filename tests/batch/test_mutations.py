@@ -10,6 +10,7 @@ import tifffile
 from batch_support import noise
 from PIL import Image
 from samples import Samples
+from test_volumes import nrrd, zipped
 
 
 def write_originals(folder):
@@ -19,6 +20,10 @@ def write_originals(folder):
     view.save(folder / "stereo.jpg", "MPO", save_all=True, append_images=[view])
     spacing = {"axes": "ZCYX", "unit": "um", "spacing": 0.2}
     tifffile.imwrite(folder / "spaced.tif", noise((2, 2, 8, 8)), imagej=True, metadata=spacing)
+    volume, fields = noise((2, 3, 4), ">u2"), ("spacings: 1 1 2", "comment:=a\\nb")
+    (folder / "raw.nrrd").write_bytes(nrrd(volume, *fields))
+    (folder / "zipped.nrrd").write_bytes(zipped(volume, "space directions: (1,0) (0,1) none"))
+    names += ["raw.nrrd", "zipped.nrrd"]
     return [*names, "stereo.jpg", "spaced.tif", *holdings.write_full_files(folder)]
 
 

@@ -27,6 +27,7 @@ void bench_time (Bench *bench, void (*step) (Bench *bench, gpointer data), gpoin
 
 /* Each of these works from `from` to `to` on the card. One that cannot fails the device. */
 void bench_kernel (Bench *bench);
+void bench_blur_volume (Bench *bench);
 void bench_filter_kernel (Bench *bench);
 void bench_volume (Bench *bench);
 void bench_host_volume (Bench *bench);

@@ -18,6 +18,7 @@ from looks import looks
 from measure import Table, Timed, Tool, photograph, time_call
 from previews import previews
 from scans import cylinder, passes, phase, scans, volumes
+from volume_blurs import volume_blurs
 from whole_jobs import whole_jobs
 
 FULL = (6000, 4000)
@@ -243,6 +244,7 @@ GPU_SECTIONS |= {"phase": phase, "volumes": volumes, "passes": passes}
 SECTIONS = GPU_SECTIONS | {"scale": scale, "cpu": cpu, "looks": looks, "gimp": in_gimp}
 SECTIONS |= {"denoise": denoising.speed, "denoise-quality": denoising.quality, "files": whole_jobs}
 SECTIONS |= {"scans": scans, "previews": previews, "deblur": deblurring.speed}
+SECTIONS |= {"volume-blurs": volume_blurs}
 
 
 def main():

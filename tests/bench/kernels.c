@@ -2,6 +2,7 @@
 
 /* Our own kernels, on data that is already on the card. */
 
+#include "engine/core/tiles.h"
 #include "tests/bench/bench.h"
 
 static GfStrip
@@ -47,6 +48,44 @@ bench_kernel (Bench *bench)
         return;
     }
   bench_time (bench, run_filter, &step);
+}
+
+typedef struct
+{
+  GfStep step;
+  GfStrip strip;
+} Cube;
+
+static void
+run_cube (Bench *bench, gpointer data)
+{
+  Cube *cube = data;
+
+  gf_step_run (bench->device, &cube->step, &cube->strip);
+}
+
+/* Slice z of the cube is the input from its row z on, and around. The output is the middle slice.
+ */
+void
+bench_blur_volume (Bench *bench)
+{
+  const GfSource source = gf_image_source (bench->input);
+  const int side = source.height;
+  Cube cube = { { bench->settings }, whole_strip (bench) };
+
+  cube.step.settings.slices_per_pixel = 1;
+  cube.strip.spans[2] = cube.strip.spans[1];
+  cube.strip.input = gf_plane_new (bench->device, GF_SAMPLE_FLOAT, 1, source.width, side * side);
+  cube.strip.target = gf_plane_new (bench->device, GF_SAMPLE_FLOAT, 1, source.width, side * side);
+  for (int z = 0; z < side; z++)
+    {
+      const GfPlane slice = gf_strip_page (&cube.strip.input, z, side);
+
+      gf_device_upload (bench->device, &slice, 0, z, &source);
+    }
+  bench_time (bench, run_cube, &cube);
+  bench->to = gf_strip_page (&cube.strip.target, side / 2, side);
+  gf_step_clear (&cube.step);
 }
 
 static void

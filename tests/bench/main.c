@@ -112,7 +112,7 @@ run (Job *job, const char *runner)
     void (*run) (Bench *bench);
   } on_card[] = { { "kernel", bench_kernel }, { "filter-kernel", bench_filter_kernel },
                   { "volume", bench_volume }, { "host-volume", bench_host_volume },
-                  { "phase", bench_phase },
+                  { "phase", bench_phase },   { "blur-volume", bench_blur_volume },
 #ifdef GF_BENCH_PEERS
                   { "npp", bench_npp },       { "baseline", bench_baseline }
 #endif
