@@ -155,10 +155,12 @@ def test_found_centre_is_printed_once_for_a_stack(command, tmp_path, decimal_com
     assert "cent" in said_about(result, "blank.tif")
 
 
-def test_an_unsure_centre_is_told(command, tmp_path):
+def test_an_unsure_centre_is_asked_about(command, tmp_path):
     tifffile.imwrite(tmp_path / "rod.tif", wide_plain_sinogram())
     options = ["--input", "transmission", "--find-center", "-o", "o/"]
-    result = command("inverse-radon", *options, "rod.tif")
+    assert "unsure" in command("inverse-radon", *options, "rod.tif", status=1).stderr
+    assert not (tmp_path / "o" / "rod.tif").exists()
+    result = command("inverse-radon", *options, "--force", "rod.tif")
     assert "unsure" in said_about(result, "rod.tif")
     assert list(found_offsets(result)) == ["rod.tif"]
 

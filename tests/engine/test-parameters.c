@@ -74,6 +74,7 @@ static const char *const promise[][48] = {
     "non-negative boolean = false",
     "stretch boolean = false",
     "smoothing double 0..100 = 0 revision 2",
+    "force boolean = false revision 2",
   },
   {
     "denoise plug-in-gpu-denoise gpufilters:denoise",

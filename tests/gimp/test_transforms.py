@@ -144,11 +144,10 @@ def test_raw_counts_with_an_unknown_center(gimp):
     assert_allclose(gimp.read(slice_).pixels / attenuation, blobs(), atol=0.05 * blobs().max())
 
 
-def test_an_unsure_center_is_told(gimp):
-    earlier = gimp.log.count("unsure")
+def test_an_unsure_center_is_asked_about(gimp):
     rod = gimp.open(wide_plain_sinogram())
-    gimp.filter("inverse-radon", rod, input="transmission", find_center=True)
-    assert gimp.log.count("unsure") == earlier + 1
+    with pytest.raises(ScriptError, match="unsure.*center-offset"):
+        gimp.filter("inverse-radon", rod, input="transmission", find_center=True)
 
 
 @pytest.mark.parametrize("way", ["selected", "group", "nested groups"])

@@ -159,7 +159,10 @@ def test_neutron(reconstruct, test_data):
 def test_cone_as_given(reconstruct, test_data):
     given = ["--angle-range", -360, "--center-offset", 0.46, "--tilt", 0, "--white-level", 47990]
     volume = reconstruct(test_data / "scans" / "cone", *CONE, *given, "--repair", "none")
-    assert distance(volume[10:77, 11:76, 11:76], reference(test_data, "cone_no_tilt")) < 0.03
+    # The reference's corners lie outside the field of view, where FDK has a false shell.
+    inside = np.hypot(*np.ogrid[-32:33, -32:33]) < 42
+    expected = inside * reference(test_data, "cone_no_tilt")
+    assert distance(inside * volume[10:77, 11:76, 11:76], expected) < 0.03
 
 
 def test_cone_as_found(reconstruct, test_data):

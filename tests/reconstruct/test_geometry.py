@@ -1,8 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Exact projections of balls, with the geometry left to be found."""
 
-import re
-
 import numpy as np
 import pytest
 
@@ -51,7 +49,7 @@ def test_geometry_is_found(reconstruct, tmp_path, name):
     assert ("with the end" in reconstruct.result.stdout) == name.endswith("with-end")
     assert scan.density_error(volume) < 0.01
     assert volume.shape[1] in ([156, 158] if name.startswith("offset") else [96])
-    assert not re.search("missing|unsure|seems|other direction", reconstruct.result.stderr)
+    assert "scan:" not in reconstruct.result.stderr
 
 
 @pytest.mark.parametrize(
@@ -122,8 +120,10 @@ def test_binning_keeps_unbinned_arguments_and_values(reconstruct, tmp_path):
     assert Scan().density_error(2 * volume[:1]) < 0.01
 
 
-def test_missing_directions_get_a_warning(reconstruct, scan):
-    reconstruct(scan, "--angle-range", 120, "--center-offset", 0)
+def test_missing_directions_get_a_warning(reconstruct, tmp_path):
+    reconstruct(
+        Scan(SHORT[:80]).write(tmp_path / "scan"), "--angle-range", 120, "--center-offset", 0
+    )
     assert "Some directions are missing" in reconstruct.result.stderr
 
 
@@ -132,27 +132,7 @@ def test_a_noisy_half_turn_is_recognised(reconstruct, tmp_path):
     counts = np.uint16(20 * np.random.default_rng(3).poisson(scan.counts() / 20))
     reconstruct(scan.write(tmp_path / "scan", counts))
     assert "over 180°" in reconstruct.result.stdout
-    assert "If you know" in reconstruct.result.stderr
     assert reconstruct.printed("center-offset") == pytest.approx(2.3, abs=0.25)
-
-
-@pytest.mark.parametrize(
-    ("scan", "options", "saying"),
-    [
-        (EVEN["fan"], ["--angle-range", -360], "other direction"),
-        (Scan(height=96), ["--axis", "horizontal", *GIVEN], "vertical axis"),
-        (Scan(TURN, distance=400_000), [], "which way"),
-    ],
-)
-def test_doubtful_angles_get_a_warning(reconstruct, tmp_path, scan, options, saying):
-    reconstruct(scan.write(tmp_path / "scan"), *options, *scan.cone_options())
-    assert saying in reconstruct.result.stderr
-
-
-@pytest.mark.parametrize("degrees", [120, 270])
-def test_other_turns_are_asked_about(reconstruct, tmp_path, degrees):
-    folder = Scan(np.linspace(0, degrees, 100)).write(tmp_path / "scan")
-    reconstruct.refuses(folder, saying=["angle-range"])
 
 
 @pytest.mark.parametrize("name", ["tilted", "full-turn-with-end", "offset-axis"])

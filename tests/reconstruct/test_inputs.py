@@ -271,7 +271,7 @@ def test_angle_files(reconstruct, small, scan, expected, tmp_path, style):
 )
 def test_a_comma_parts_columns_or_decimals(reconstruct, scan, lines, last):
     (scan / "angles.txt").write_text("\n".join(lines))
-    assert f"between 0° and {last}" in reconstruct.run(scan, *CENTER).stdout
+    assert f"between 0° and {last}" in reconstruct.run(scan, *CENTER, "--force").stdout
 
 
 @pytest.mark.parametrize(

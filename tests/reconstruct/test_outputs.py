@@ -18,7 +18,7 @@ from support.phantom import Scan
 MANUAL = Path(__file__).parents[2] / "docs" / "tomography.md"
 IMAGEJ = Path("/usr/share/java/ij.jar")
 CONE = ["--source-distance", 100, "--detector-distance", 400, "--pixel-size", 0.2]
-GIVEN = ["--angle-range", 360, "--center-offset", 0.3, "--tilt", 1.5]
+GIVEN = ["--angle-range", 360, "--center-offset", 0.3, "--tilt", 1.5, "--force"]
 
 
 def test_tiff_in_imagej(reconstruct, scan, tmp_path):

@@ -86,7 +86,7 @@ SECOND_REVISION = {
         **dict.fromkeys(["beam-hardening", "delta-beta", "energy", "propagation-distance"], 0.0),
         "smoothing": 0.0,
     },
-    "inverse-radon": {"smoothing": 0.0},
+    "inverse-radon": {"smoothing": 0.0, "force": False},
 }
 
 # It takes no image, so it is called differently from the others.

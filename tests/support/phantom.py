@@ -29,6 +29,7 @@ class Scan:
     tilt: float = 0.0
     distance: float = 0.0
     radius: float = 44.0
+    source_offset: float = 0.0
     balls: list = field(default_factory=lambda: BALLS)
 
     @property
@@ -44,13 +45,14 @@ class Scan:
         column = np.arange(self.width) + shift - (self.width - 1) / 2 - self.offset
         row = np.arange(self.height)[:, None] - (self.height - 1) / 2
         t = column * np.cos(tilt) - row * np.sin(tilt)
-        z = column * np.sin(tilt) + row * np.cos(tilt)
+        z = column * np.sin(tilt) + row * np.cos(tilt) - self.source_offset
         nearness = 1 / self.distance if self.distance else 0
         length = 1 + (t**2 + z**2) * nearness**2
         angles = np.radians(self.angles)[:, None, None]
         sums = np.zeros((len(angles), self.height, self.width))
         for *place, density in self.balls:
             x, y, depth, radius = (self.radius * value for value in place)
+            depth -= self.source_offset
             across = x * np.cos(angles) + y * np.sin(angles) - t
             along = y * np.cos(angles) - x * np.sin(angles)
             ahead = along + (across * t + (depth - z) * z) * nearness

@@ -222,7 +222,8 @@ test_wide_objects (void)
       const gboolean is_plain = i % 2, uneven = i / 2 % 2;
       const int range = i / 4 % 2 ? 180 : 360;
       const double offset = g_rand_double_range (rand, -35, 35), radius = i / 8 % 2 ? 170 : 280;
-      g_autofree char *arguments = g_strdup_printf ("input=transmission angle-range=%d", range);
+      g_autofree char *arguments =
+          g_strdup_printf ("input=transmission angle-range=%d force=true", range);
       g_autoptr (GfImage) scan =
           scan_object (is_plain ? plain : porous, radius,
                        "bins=256 angles=360 center-offset=%f angle-range=%d", offset, range);

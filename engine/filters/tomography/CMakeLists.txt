@@ -2,12 +2,15 @@ target_sources(gf-engine PRIVATE
   align/alignment.c
   align/axis.c
   align/center.c
+  align/check.c
   align/gap-ends.c
-  align/gap-opposites.c
   align/gap.c
-  align/range.c
+  align/neighbors.c
+  align/opposites.c
   align/seam.c
   align/shadows.c
+  align/sketch.c
+  align/source.c
   align/survey.c
   align/tilt.c
   describe.c
@@ -45,6 +48,8 @@ target_sources(gf-engine PRIVATE
 
 # These touch every sample of a scan on the host, in loops that the compiler can vectorise.
 set_source_files_properties(
+  align/opposites.c
+  align/sketch.c
   detector/projections.c
   detector/sinogram.c
   detector/strays.c

@@ -16,6 +16,8 @@ applies (const GfSettings *settings, const GfParam *param)
 
   if (IS_FIELD (param, white_level) || IS_FIELD (param, black_level))
     return inverse->scan.values == GF_VALUES_TRANSMISSION;
+  if (IS_FIELD (param, force))
+    return inverse->find_center;
   if (IS_FIELD (param, scan.center_offset))
     return !inverse->find_center;
   if (IS_FIELD (param, solver.window) || IS_FIELD (param, solver.cutoff))
@@ -70,6 +72,7 @@ static const GfParam params[] = {
     .tooltip = N_ ("Maps the 0.1st and 99.9th percentiles to black and white, for viewing"),
     GF_BOOLEAN (stretch, FALSE) },
   GF_SMOOTHING_PARAM,
+  GF_FORCE_PARAM (force),
 };
 
 static const GfResult results[] = {

@@ -8,6 +8,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "engine/filters/tomography/align/center.h"
+#include "engine/filters/tomography/align/check.h"
 #include "engine/filters/tomography/detector/sinogram.h"
 #include "engine/filters/tomography/solve/volume.h"
 #include "engine/filters/tomography/stretch.h"
@@ -129,6 +130,36 @@ prepare (const GfInverseRadonSettings *settings, const GfSource *source, GfTask 
   return g_steal_pointer (&sinogram);
 }
 
+/* A centre means nothing unless the angles are right too. */
+static void
+check_center (const GfScan *scan, const GfSinogram *sinogram, GfCenter center, GfNotes *doubts)
+{
+  const GfImage *plane = sinogram->planes[sinogram->colors / 2];
+  const double step = gf_scan_step (scan, sinogram->angles);
+  g_autofree double *positions = g_new (double, sinogram->angles);
+  const GfProfiles profiles = { (const float *) plane->pixels,
+                                plane->stride / sizeof (float),
+                                sinogram->angles,
+                                1,
+                                sinogram->bins,
+                                positions,
+                                step };
+
+  for (int view = 0; view < sinogram->angles; view++)
+    positions[view] = view * step;
+
+  const double axis = (sinogram->bins - 1) / 2.0 + center.offset;
+  const GfVerdict verdict =
+      gf_check_orbit (&profiles, (GfOrbit){ axis, 1.0 }, GF_ANGLE_TOLERANCE / 180.0);
+  const GfAngleRange range = { scan->angle_range, scan->include_end };
+
+  gf_check_neighbors (&profiles, 1, doubts);
+  gf_verdict_note (
+      &verdict, gf_angle_range_stretch (range, sinogram->angles, verdict.orbit.stretch), 1, doubts);
+  center.error = gf_verdict_center_error (&verdict, axis, center.error);
+  gf_center_note_doubt (&center, doubts);
+}
+
 /* Goes through the stack backwards, so that the page left over is the one needed next. */
 static gboolean
 measure_center (Measurement *measurement, const GfStack *stack, GfTask *task, double share,
@@ -152,9 +183,14 @@ measure_center (Measurement *measurement, const GfStack *stack, GfTask *task, do
     }
   if (!finder || !gf_center_finder_solve (finder, &center, error))
     return FALSE;
+
+  g_auto (GfNotes) doubts = { 0 };
+
+  check_center (scan, measurement->first, center, &doubts);
+  if (!gf_doubts_settle (&doubts, settings->force, &measurement->remarks, error))
+    return FALSE;
   settings->scan.center_offset = center.offset;
-  if (!gf_center_note_doubt (&center, &measurement->remarks)
-      && (center.shadowed[0] > 0 || center.shadowed[1] > 0))
+  if (center.shadowed[0] > 0 || center.shadowed[1] > 0)
     gf_notes_add (
         &measurement->remarks, GF_NOTE_WARNING,
         _ ("The detector's ends look shadowed, so the center was found without them (bins "
@@ -304,11 +340,9 @@ static void
 report (const GfStep *step, GfResults *results, GfNotes *notes)
 {
   const Measurement *measurement = measurement_of (step);
-  const GfNote *remark = gf_notes_get (&measurement->remarks, 0);
 
   results->values[0] = gf_inverse_radon_settings (&measurement->settings)->scan.center_offset;
-  if (remark)
-    gf_notes_add (notes, remark->kind, "%s", remark->text);
+  gf_doubts_settle (&measurement->remarks, TRUE, notes, NULL);
 }
 
 /* A slice's pixels are square, and a bin is `bin-width` of them wide. */

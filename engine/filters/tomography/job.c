@@ -129,11 +129,13 @@ measure (const GfStep *step, const GfStack *stack, GfRun *run, GError **error)
   GfReconstructSettings *own = job->own = gf_reconstruct_settings (&job->settings);
   GfScanSetup *setup = &job->setup;
   GfNotes *notes = run ? run->notes : NULL;
+  g_auto (GfNotes) doubts = { 0 };
   GfTask task = gf_task_new (run);
 
   if (!open_scan (job, step, stack, &task, notes, error)
       || !gf_scan_setup_calibrate (setup, own, &task, CALIBRATION_SHARE, notes, error)
-      || !gf_scan_setup_align (setup, own, &task, 1 - CALIBRATION_SHARE, notes, error)
+      || !gf_scan_setup_align (setup, own, &task, 1 - CALIBRATION_SHARE, notes, &doubts, error)
+      || !gf_doubts_settle (&doubts, own->geometry.force, notes, error)
       || !plan_volume (job, step, setup->detector, setup->geometry, error))
     return NULL;
   return g_steal_pointer (&measurement);

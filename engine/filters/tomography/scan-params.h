@@ -44,6 +44,11 @@ extern const GfChoice gf_layout_choices[], gf_values_choices[], gf_method_choice
     GF_CHOICE (scan.layout, gf_layout_choices, GF_LAYOUT_COLUMNS), .flags = GF_PARAM_ADVANCED, \
     .implies = (implied) }
 
+#define GF_FORCE_PARAM(field) \
+  { .name = "force", .label = N_ ("Go on despite doubts"), \
+    .tooltip = N_ ("Reconstructs even if the projections contradict the geometry, or leave it open"), \
+    GF_BOOLEAN (field, FALSE), .flags = GF_PARAM_ADVANCED, .revision = 2 }
+
 /* For a Settings with `remove_rings` and a `solver`. Each dialog has its own mnemonics free. */
 #define GF_SOLVER_PARAMS(filter_label, iterations_label) \
   { .name = "remove-rings", .label = N_ ("Remove r_ings (bins)"), \

@@ -96,7 +96,7 @@ typedef struct
   gboolean find_center;
   int remove_rings;
   GfSolverSettings solver;
-  gboolean stretch;
+  gboolean stretch, force;
 } GfInverseRadonSettings;
 
 typedef enum
@@ -136,6 +136,10 @@ typedef struct
   double center_offset, tilt;
   double pixel_size, source_distance, detector_distance;
   double source_offset; /* rows from the detector's middle down to a cone's central ray */
+  gboolean force;       /* doubts do not stop the job, and what a scan states is not corrected */
+
+  /* No argument: the views have shown that listed angles must be multiplied by 1 plus this. */
+  double listed_error;
 } GfGeometrySettings;
 
 /* Paganin's phase retrieval, unless delta_beta is 0. */
@@ -156,7 +160,6 @@ typedef struct
   int first_slice, last_slice; /* -1 is the last that there is */
   int remove_rings;
   GfSolverSettings solver;
-  gboolean force;
   double beam_hardening;
   GfPhaseSettings phase;
 } GfReconstructSettings;

@@ -4,13 +4,11 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "engine/filters/tomography/align/alignment.h"
-
 static void
 forget_detector (GfScanSetup *setup)
 {
   setup->is_aligned = FALSE;
-  gf_notes_clear (&setup->doubts);
+  gf_notes_clear (&setup->alignment.doubts);
   g_clear_pointer (&setup->geometry, gf_geometry_free);
   g_clear_pointer (&setup->detector, gf_detector_free);
 }
@@ -105,41 +103,43 @@ is_measured (const GfScanSetup *setup, const GfGeometrySettings *wanted)
 
   return setup->is_aligned && same_angles && (asked->find_center || !wanted->find_center)
          && (wanted->find_tilt ? asked->find_tilt : wanted->tilt == measured->tilt)
+         && wanted->force == asked->force && wanted->source_offset == asked->source_offset
          && gf_geometry_distance (wanted, 1) == gf_geometry_distance (asked, 1);
 }
 
 gboolean
 gf_scan_setup_align (GfScanSetup *setup, GfReconstructSettings *settings, GfTask *task,
-                     double share, GfNotes *notes, GError **error)
+                     double share, GfNotes *notes, GfNotes *doubts, GError **error)
 {
   GfGeometrySettings *wanted = &settings->geometry;
   const GfGeometrySettings *measured = &setup->measured;
-  const gboolean searches = wanted->find_angles || wanted->find_center || wanted->find_tilt;
-  const GfNote *doubt;
 
   if (!gf_geometry_settings_check (wanted, error))
     return FALSE;
   if (!is_measured (setup, wanted))
     {
-      gf_notes_clear (&setup->doubts);
+      gf_notes_clear (&setup->alignment.doubts);
       setup->asked = setup->measured = *wanted;
-      setup->is_aligned = gf_alignment_measure (setup->detector, &setup->measured, &setup->doubts,
-                                                task, share, error);
+      setup->is_aligned = gf_alignment_measure (setup->detector, &setup->measured,
+                                                &setup->alignment, task, share, error);
       if (!setup->is_aligned)
         return FALSE;
     }
+  gf_doubts_settle (&setup->alignment.doubts, TRUE, doubts, NULL);
   wanted->angle_range = measured->angle_range;
   wanted->include_end = measured->include_end;
+  wanted->listed_error = measured->listed_error;
+  wanted->source_offset = measured->source_offset;
   wanted->tilt = measured->tilt;
   if (wanted->find_center)
     wanted->center_offset = measured->center_offset;
+  else
+    gf_alignment_check_center (&setup->alignment, setup->detector, wanted, doubts);
   wanted->find_angles &= measured->find_angles;
   wanted->find_center = wanted->find_tilt = FALSE;
   g_clear_pointer (&setup->geometry, gf_geometry_free);
   if (!(setup->geometry = gf_geometry_new (wanted, setup->detector, error)))
     return FALSE;
   gf_describe_geometry (settings, setup->scan, setup->geometry, notes);
-  for (guint i = 0; searches && (doubt = gf_notes_get (&setup->doubts, i)); i++)
-    gf_notes_add (notes, doubt->kind, "%s", doubt->text);
   return TRUE;
 }

@@ -7,6 +7,7 @@
 
 #pragma once
 
+#include "engine/filters/tomography/align/alignment.h"
 #include "engine/filters/tomography/geometry/geometry.h"
 
 /* All zeros is empty. */
@@ -19,7 +20,7 @@ typedef struct
 
   gboolean is_aligned;
   GfGeometrySettings asked, measured;
-  GfNotes doubts; /* about those */
+  GfAlignment alignment;
   GfGeometry *geometry;
 } GfScanSetup;
 
@@ -38,9 +39,9 @@ gboolean gf_stated_merge (const GfScanData *scan, GfSettings *settings, GfNotes 
 gboolean gf_scan_setup_calibrate (GfScanSetup *setup, const GfReconstructSettings *settings,
                                   GfTask *task, double share, GfNotes *notes, GError **error);
 
-/* Changes the settings as gf_alignment_measure () does. */
+/* Changes the settings as gf_alignment_measure () does. Adds doubts for gf_doubts_settle (). */
 gboolean gf_scan_setup_align (GfScanSetup *setup, GfReconstructSettings *settings, GfTask *task,
-                              double share, GfNotes *notes, GError **error);
+                              double share, GfNotes *notes, GfNotes *doubts, GError **error);
 
 /* In describe.c: those notes, and the record that a volume keeps. */
 void gf_describe_scan (const GfScanData *scan, GfNotes *notes);

@@ -201,9 +201,16 @@ align (Work *work, GError **error)
 {
   GfScanSetup *setup = &work->kept->setup;
   GfScanReport *report = &work->report;
+  g_auto (GfNotes) doubts = { 0 };
 
-  if (!gf_scan_setup_align (setup, work->own, &work->task, ALIGNMENT_SHARE, &work->notes, error))
+  if (!gf_scan_setup_align (setup, work->own, &work->task, ALIGNMENT_SHARE, &work->notes, &doubts,
+                            error))
     return FALSE;
+  /* The slice helps to settle a doubt, so it is shown anyway. */
+  gf_doubts_settle (&doubts, TRUE, &work->notes, NULL);
+  if ((doubts.kinds & GF_NOTE_WARNING) && !work->own->geometry.force)
+    gf_notes_add (&work->notes, GF_NOTE_WARNING, "%s",
+                  _ ("No volume is written until that is settled, or Go on despite doubts is on."));
   report->is_aligned = TRUE;
   report->geometry = work->own->geometry;
   gf_describe_as_range (&report->geometry, setup->scan);

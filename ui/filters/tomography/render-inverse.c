@@ -235,6 +235,7 @@ measure_center (GfRender *render, GError **error)
   g_auto (GfStep) step = { render->request.settings };
 
   gf_inverse_radon_settings (&step.settings)->find_center = TRUE;
+  gf_inverse_radon_settings (&step.settings)->force = TRUE;
   gf_inverse_radon_settings (&step.settings)->stretch = FALSE;
   if (!gf_step_measure (&step, &(GfStack){ sinograms, render->scene->n_layers }, &render->run,
                         error))

@@ -1,16 +1,11 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Measuring what the settings leave open: the angles, the centre and the tilt. */
+/* Measuring what the settings leave open, and checking all of the geometry against the views. */
 
 #pragma once
 
+#include "engine/filters/tomography/align/check.h"
 #include "engine/filters/tomography/align/survey.h"
-
-/* Fills in the values and turns their switches off, but for find_angles where the scan has its
- * own. Adds a warning to `doubts` for each value that is unsure. Takes `share` of the
- * task's progress. */
-gboolean gf_alignment_measure (const GfDetector *detector, GfGeometrySettings *settings,
-                               GfNotes *doubts, GfTask *task, double share, GError **error);
 
 enum
 {
@@ -34,11 +29,23 @@ gboolean gf_axis_fit (const GfTrajectory *trajectory, gboolean find_tilt, GfAxis
 gboolean gf_axis_measure (const GfTrajectory *trajectory, gboolean find_tilt, GfAxis *axis,
                           GfTask *task, GError **error);
 
-/* In range.c. Sets an evenly stepped scan's angle_range and include_end: a half turn or a full one,
- * and for a cone beam its direction. `axis` is a first guess, and is improved. The survey's views
- * must be in the scan's order. `doubts` is as above. */
-gboolean gf_range_measure (GfScanSurvey *survey, GfGeometrySettings *settings, GfAxis *axis,
-                           GfNotes *doubts, GfTask *task, GError **error);
+/* In source.c. The trajectory's source_height, or another that fits clearly better: its negative,
+ * or else a rough one. */
+double gf_source_check (const GfTrajectory *trajectory, const GfAxis *axis);
 
-/* Adds a doubt if a cone beam's full turn seems to go against the angles that were given. */
-void gf_range_check_direction (const GfTrajectory *trajectory, double axis, GfNotes *doubts);
+/* What the views say. All zeros is empty. */
+typedef struct
+{
+  GfAxis axis;    /* as measured, even where it is given */
+  GfNotes doubts; /* for gf_doubts_settle () */
+} GfAlignment;
+
+/* Fills in the values and turns their switches off, but for find_angles where the scan has its
+ * own. A direction or a range that the user has not given is corrected. Takes `share` of the task's
+ * progress. */
+gboolean gf_alignment_measure (const GfDetector *detector, GfGeometrySettings *settings,
+                               GfAlignment *result, GfTask *task, double share, GError **error);
+
+/* Apart from that, so that a given centre can change without another look at the views. */
+void gf_alignment_check_center (const GfAlignment *alignment, const GfDetector *detector,
+                                const GfGeometrySettings *settings, GfNotes *doubts);

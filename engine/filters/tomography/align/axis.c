@@ -27,14 +27,14 @@ typedef struct
   double axis;
   GfEvenAngles angles;
   float *views; /* at those angles, with a row for each band */
-  GfCenterFinder *finders[GF_SURVEY_MOST_BANDS];
-  GfCenter centers[GF_SURVEY_MOST_BANDS]; /* with a NaN offset where a band does not tell */
+  GfCenterFinder *finders[GF_MOST_BANDS];
+  GfCenter centers[GF_MOST_BANDS]; /* with a NaN offset where a band does not tell */
 } Bands;
 
 static void
 clear_bands (Bands *bands)
 {
-  for (int i = 0; i < GF_SURVEY_MOST_BANDS; i++)
+  for (int i = 0; i < GF_MOST_BANDS; i++)
     g_clear_pointer (&bands->finders[i], gf_center_finder_free);
   g_free (bands->views);
 }
@@ -99,7 +99,7 @@ new_finder (const Bands *bands, GError **error)
 static GfCenter
 average (const GfCenter *centers, int count)
 {
-  float offsets[GF_SURVEY_MOST_BANDS];
+  float offsets[GF_MOST_BANDS];
 
   for (int i = 0; i < count; i++)
     offsets[i] = (float) centers[i].offset;
@@ -185,7 +185,7 @@ gf_axis_measure (const GfTrajectory *trajectory, gboolean find_tilt, GfAxis *axi
         return FALSE;
     }
   if (!gf_trajectory_is_short_cone (trajectory)
-      || trajectory->survey->detector->height < GF_AXIS_LEAST_ROWS)
+      || trajectory->survey->n_groups < GF_AXIS_LEAST_ROWS)
     return TRUE;
 
   /* A cone beam moves features from band to band, and only a full turn averages that out. */

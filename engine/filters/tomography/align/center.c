@@ -31,9 +31,6 @@
 #define WORST_MISMATCH 0.1
 #define LEAST_SIGNAL   8.0
 
-/* In bins. A larger standard error is reported. */
-#define SURE_ERROR 0.25
-
 /* A match can be no better than rounding allows, and this keeps its logarithm finite. */
 #define BEST_MISMATCH 1e-9
 
@@ -399,7 +396,7 @@ choose (GfCenter even, GfCenter uneven)
   const double apart = fabs (even.offset - uneven.offset);
 
   if (isnan (even.offset)
-      || (apart > 2.0 * uneven.error && uneven.error < MAX (SURE_ERROR, 1.5 * even.error)))
+      || (apart > 2.0 * uneven.error && uneven.error < MAX (GF_SURE_CENTER, 1.5 * even.error)))
     return uneven;
   even.error = fmax (even.error, fmax (apart, uneven.error) / 2.0);
   return even;
@@ -456,7 +453,7 @@ gf_center_finder_solve (GfCenterFinder *finder, GfCenter *center, GError **error
       if (!solve_between (finder, &lit, error))
         return FALSE;
       /* If leaving those bins out barely moves the centre, they may be the wall of a wide tube. */
-      if (fabs (lit.offset - center->offset) < SURE_ERROR)
+      if (fabs (lit.offset - center->offset) < GF_SURE_CENTER)
         lit = lit.error < center->error ? (GfCenter){ lit.offset, lit.error } : *center;
       *center = lit;
     }
@@ -471,14 +468,12 @@ gf_center_finder_solve (GfCenterFinder *finder, GfCenter *center, GError **error
   return TRUE;
 }
 
-gboolean
-gf_center_note_doubt (const GfCenter *center, GfNotes *notes)
+void
+gf_center_note_doubt (const GfCenter *center, GfNotes *doubts)
 {
-  if (center->error <= SURE_ERROR)
-    return FALSE;
-  gf_notes_add (notes, GF_NOTE_WARNING,
-                _ ("The center is unsure: the offset of %.2f may be wrong by %.1f bins or "
-                   "more. Compare slices at nearby offsets"),
-                center->offset, 2.0 * center->error);
-  return TRUE;
+  if (center->error > GF_SURE_CENTER)
+    gf_notes_add (doubts, GF_NOTE_WARNING,
+                  _ ("The center is unsure: the offset of %.2f may be wrong by %.1f bins or "
+                     "more. Compare slices at nearby offsets, and give center-offset"),
+                  center->offset, 2.0 * center->error);
 }

@@ -6,6 +6,9 @@
 
 #include "engine/filters/tomography/detector/sinogram.h"
 
+/* In bins. A centre with a larger standard error is in doubt. */
+#define GF_SURE_CENTER 0.25
+
 /* In bins. */
 typedef struct
 {
@@ -14,8 +17,8 @@ typedef struct
   int shadowed[2]; /* so many were left out at the detector's start and end */
 } GfCenter;
 
-/* Warns of a centre that is not to be trusted, and returns whether it did. */
-gboolean gf_center_note_doubt (const GfCenter *center, GfNotes *notes);
+/* Adds a doubt if the centre is not to be trusted. */
+void gf_center_note_doubt (const GfCenter *center, GfNotes *doubts);
 
 typedef struct GfCenterFinder GfCenterFinder;
 

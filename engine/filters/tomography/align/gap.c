@@ -31,7 +31,7 @@ weigh_bands (const GfGapTerms *terms, int n_bands, int per_band, double *weights
 GfGap
 gf_gap_fit (const GfGapTerms *terms, int n_bands, int per_band)
 {
-  double weights[GF_SURVEY_MOST_BANDS] = { 0.0 }, scatter = 0.0;
+  double weights[GF_MOST_BANDS] = { 0.0 }, scatter = 0.0;
   GfGapTerms sum = { .slope_squared = G_MINFLOAT };
 
   weigh_bands (terms, n_bands, per_band, weights);

@@ -58,7 +58,3 @@ GfGap gf_gap_fit (const GfGapTerms *terms, int n_bands, int per_band);
 
 /* In gap-ends.c. From the views at the two ends of a half turn, or of a full one. */
 GfGap gf_gap_between_ends (const GfScanSurvey *survey, double axis, gboolean is_full_turn);
-
-/* In gap-opposites.c. From the opposite views of a full turn, which the trajectory takes to be
- * without its end. Gives their correlation, which is low if it is no full turn. */
-GfGap gf_gap_from_opposites (const GfTrajectory *trajectory, double axis, double *correlation);

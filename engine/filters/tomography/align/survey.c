@@ -12,6 +12,8 @@ enum
 {
   MOST_VIEWS = 384,
   MOST_GROUPS = 128,
+  THIN_ROWS = 16,
+  THIN_GROUPS = 4,
   LEAST_BAND_ROWS = 4,
   LEAST_ROWS_FOR_DIRECTION = 16
 };
@@ -31,29 +33,38 @@ take_view (int index, float *rows, gpointer data)
           rows[y * width + x] / (float) survey->group_size;
 }
 
-GfScanSurvey *
-gf_scan_survey_new (const GfDetector *detector, const GfArcs *arcs, GfTask *task, GError **error)
+static gboolean
+keeps (const GfScanSurvey *survey, const GfArcs *arcs, int rank)
 {
-  const int group_size = gf_divide_up (detector->height, MOST_GROUPS);
-  const int n_groups = detector->height / group_size;
-  /* A scan of few rows can afford more views. */
-  const int stride =
-      gf_divide_up (arcs->count, MOST_VIEWS * MAX (MOST_GROUPS / detector->height, 1));
+  return rank % survey->stride == 0 || MIN (rank, arcs->count - 1 - rank) < GF_SURVEY_END_VIEWS;
+}
+
+GfScanSurvey *
+gf_scan_survey_new (const GfDetector *detector, const GfArcs *arcs, gboolean is_thin, GfTask *task,
+                    GError **error)
+{
+  const int n_rows = is_thin ? MIN (detector->height, THIN_ROWS) : detector->height;
+  const int group_size = gf_divide_up (n_rows, is_thin ? THIN_GROUPS : MOST_GROUPS);
+  const int n_groups = n_rows / group_size;
   g_autoptr (GfScanSurvey) survey = g_new (GfScanSurvey, 1);
   g_auto (GfProjections) projections = gf_detector_attenuations (detector);
 
   *survey = (GfScanSurvey){
     .detector = detector,
     .views = g_new (int, arcs->count),
+    /* A scan of few rows can afford more views. */
+    .stride = gf_divide_up (arcs->count, MOST_VIEWS * MAX (MOST_GROUPS / detector->height, 1)),
+    .positions = g_new (double, arcs->count),
+    .is_thin = is_thin,
     .width = detector->width,
     .n_groups = n_groups,
     .group_size = group_size,
     .first_row = (detector->height - n_groups * group_size) / 2,
     .middle_row = gf_detector_bin (detector, (detector->full_height - 1) / 2.0),
-    .n_bands = CLAMP (detector->height / LEAST_BAND_ROWS, 1, GF_SURVEY_MOST_BANDS),
+    .n_bands = CLAMP (n_rows / LEAST_BAND_ROWS, 1, MIN (n_groups, GF_MOST_BANDS)),
   };
   for (int rank = 0; rank < arcs->count; rank++)
-    if (rank % stride == 0 || MIN (rank, arcs->count - 1 - rank) < GF_SURVEY_END_VIEWS)
+    if (keeps (survey, arcs, rank))
       survey->views[survey->n_views++] = arcs->order[rank];
 
   const gsize per_row = (gsize) survey->n_views * survey->width;
@@ -73,8 +84,18 @@ void
 gf_scan_survey_free (GfScanSurvey *survey)
 {
   g_free (survey->views);
+  g_free (survey->positions);
   g_free (survey->values);
   g_free (survey);
+}
+
+gboolean
+gf_scan_survey_follows (const GfScanSurvey *survey, const GfArcs *arcs)
+{
+  for (int rank = 0, view = 0; rank < arcs->count; rank++)
+    if (keeps (survey, arcs, rank) && survey->views[view++] != arcs->order[rank])
+      return FALSE;
+  return TRUE;
 }
 
 /* The variance over the views of each row's mean, or each column's, less the view's own mean. */
@@ -132,8 +153,8 @@ typedef struct
   double axis, cosine, sine;
 } Straightening;
 
-static inline float
-sample (const GfScanSurvey *survey, const float *groups, float x, float y)
+float
+gf_scan_survey_sample (const GfScanSurvey *survey, const float *groups, float x, float y)
 {
   x = CLAMP (x, 0.0f, (float) (survey->width - 1));
   y = CLAMP (y, 0.0f, (float) (survey->n_groups - 1));
@@ -169,7 +190,8 @@ straighten_view (int view, G_GNUC_UNUSED int worker, gpointer data)
           const float y = (float) (group + sunk / survey->group_size);
 
           for (int i = 0; i < survey->width; i++)
-            profile[i] += sample (survey, groups, x + x_step * (float) i, y + y_step * (float) i)
+            profile[i] += gf_scan_survey_sample (survey, groups, x + x_step * (float) i,
+                                                 y + y_step * (float) i)
                           / (float) (end - start);
         }
     }
@@ -181,6 +203,27 @@ gf_scan_survey_straighten (GfScanSurvey *survey, double axis, double tilt, int n
 {
   gf_parallel_for (n_threads, survey->n_views, straighten_view,
                    &(Straightening){ survey, axis, cos (tilt), sin (tilt) });
+}
+
+GfProfiles
+gf_trajectory_profiles (const GfTrajectory *trajectory)
+{
+  const GfScanSurvey *survey = trajectory->survey;
+
+  for (int view = 0; view < survey->n_views; view++)
+    survey->positions[view] = trajectory->arcs->positions[survey->views[view]];
+  return (GfProfiles){
+    survey->profiles,
+    (gsize) survey->n_bands * survey->width,
+    survey->n_views,
+    survey->n_bands,
+    survey->width,
+    survey->positions,
+    survey->stride * trajectory->arcs->step,
+    trajectory->distance != 0.0,
+    survey->n_bands * (0.5 + trajectory->source_height / (survey->n_groups * survey->group_size))
+        - 0.5
+  };
 }
 
 /* In degrees, of the ray that lands so far from the axis. */

@@ -5,12 +5,12 @@
 
 #pragma once
 
+#include "engine/filters/tomography/align/sketch.h"
 #include "engine/filters/tomography/detector/detector.h"
 #include "engine/filters/tomography/geometry/arcs.h"
 
 enum
 {
-  GF_SURVEY_MOST_BANDS = 8,
   GF_SURVEY_END_VIEWS = 4 /* so many at each end of the arc are never left out */
 };
 
@@ -18,7 +18,10 @@ typedef struct
 {
   const GfDetector *detector;
   int n_views;
-  int *views; /* which of the scan's they are */
+  int *views;        /* which of the scan's they are */
+  int stride;        /* between those along the arc */
+  double *positions; /* for gf_trajectory_profiles () */
+  gboolean is_thin;
   int width, n_groups, group_size, first_row;
   float *values;
   double middle_row;
@@ -28,14 +31,20 @@ typedef struct
   float *profiles;
 } GfScanSurvey;
 
-/* Keeps views in the order of `arcs`. One step of the task. */
-GfScanSurvey *gf_scan_survey_new (const GfDetector *detector, const GfArcs *arcs, GfTask *task,
-                                  GError **error);
+/* Keeps views in the order of `arcs`. A thin one has only the middle rows. One step of the task. */
+GfScanSurvey *gf_scan_survey_new (const GfDetector *detector, const GfArcs *arcs, gboolean is_thin,
+                                  GfTask *task, GError **error);
 void gf_scan_survey_free (GfScanSurvey *survey);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfScanSurvey, gf_scan_survey_free)
 
+/* Whether its views are in the order of these arcs too. */
+gboolean gf_scan_survey_follows (const GfScanSurvey *survey, const GfArcs *arcs);
+
 /* Whether the sample moves up and down far more than sideways, as about a horizontal axis. */
 gboolean gf_scan_survey_seems_transposed (const GfScanSurvey *survey);
+
+/* Interpolates one view's groups, whose borders go on for ever. */
+float gf_scan_survey_sample (const GfScanSurvey *survey, const float *groups, float x, float y);
 
 /* Makes the profiles, for an axis through this bin of the middle row, tilted by so many radians. */
 void gf_scan_survey_straighten (GfScanSurvey *survey, double axis, double tilt, int n_threads);
@@ -54,8 +63,12 @@ typedef struct
 {
   GfScanSurvey *survey;
   const GfArcs *arcs;
-  double distance; /* the source's, or 0; negative if the scan runs backwards along the arc */
+  double distance;      /* the source's, or 0; negative if the scan runs backwards along the arc */
+  double source_height; /* rows from the detector's middle down to a cone's central ray */
 } GfTrajectory;
+
+/* The survey's profiles along the arc, which it owns. */
+GfProfiles gf_trajectory_profiles (const GfTrajectory *trajectory);
 
 static inline gboolean
 gf_trajectory_is_short_cone (const GfTrajectory *trajectory)

@@ -241,7 +241,7 @@ compare_column_sum (const Fit *fit, int pair, double across, double part)
 {
   const GfScanSurvey *survey = fit->trajectory->survey;
   const double end = (survey->n_groups / 2.0 - 2.5 - fit->blur[1]) * survey->group_size
-                     - fabs (across * fit->rotation.sin);
+                     - fabs (across * fit->rotation.sin) - fabs (fit->trajectory->source_height);
   double terms[N_TERMS] = { 0.0 };
 
   for (int i = 0; (i + 0.5) * survey->group_size < end; i++)
@@ -251,7 +251,8 @@ compare_column_sum (const Fit *fit, int pair, double across, double part)
         const double fade = MIN ((end - fabs (down)) / (2.0 * survey->group_size), 1.0);
         const double slant = hypot (1.0, down / fit->trajectory->distance);
 
-        if (!compare_place (fit, pair, across, down, fade / slant / down, terms))
+        if (!compare_place (fit, pair, across, fit->trajectory->source_height + down,
+                            fade / slant / down, terms))
           return;
       }
   add_sample (&fit->patches[pair][(int) (part * N_PATCHES / 2)], terms);

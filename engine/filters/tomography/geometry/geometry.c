@@ -56,16 +56,9 @@ gf_geometry_angles (const GfGeometrySettings *settings, const GfScanData *scan)
   double *angles = g_new0 (double, count);
 
   for (int i = 0; i < count; i++)
-    angles[i] = settings->start_angle + (scan->angles ? scan->angles[i] : i * step);
+    angles[i] = settings->start_angle
+                + (scan->angles ? scan->angles[i] * (1.0 + settings->listed_error) : i * step);
   return angles;
-}
-
-GfArcs *
-gf_geometry_arcs (const GfGeometrySettings *settings, const GfScanData *scan)
-{
-  g_autofree double *angles = gf_geometry_angles (settings, scan);
-
-  return gf_arcs_new (angles, scan->stacks[GF_FRAME_PROJECTION].n_pages, 360.0);
 }
 
 double
@@ -135,9 +128,6 @@ size_slices (GfGeometry *geometry)
   geometry->slice_width = geometry->slice_height = side;
   if (geometry->overlap > 0.0)
     geometry->kept_radius = MIN (geometry->radius, side / 2.0);
-  else if (geometry->distance > 0.0 && geometry->arcs->closed)
-    /* A cone beam's slices go on as far as three views in four saw them. */
-    geometry->kept_radius /= sin (3.0 / 4.0 * G_PI / 2.0);
 }
 
 /* Where directions are missing, the others make up for them, so that brightness is kept. */
@@ -192,7 +182,8 @@ gf_geometry_new (const GfGeometrySettings *settings, const GfDetector *detector,
     .distance = gf_geometry_distance (settings, binning),
     .width = detector->width,
     .height = detector->height,
-    .axis = gf_detector_bin (detector, (detector->full_width - 1) / 2.0 + settings->center_offset + sunk * tan (tilt)),
+    .axis = gf_detector_bin (detector, (detector->full_width - 1) / 2.0 + settings->center_offset
+                                           + sunk * tan (tilt)),
     .middle_row = gf_detector_bin (detector, (detector->full_height - 1) / 2.0 + sunk),
     .tilt = tilt,
     .bin_width = 1.0,

@@ -28,8 +28,8 @@ typedef struct
   /* The real detector, after binning. */
   int width, height;
   double axis, middle_row; /* where the source's central ray meets it, or the axis its middle */
-  double tilt; /* in radians */
-  double bin_width;              /* at the axis; 1 unless this is a sinogram */
+  double tilt;             /* in radians */
+  double bin_width;        /* at the axis; 1 unless this is a sinogram */
 
   /* The upright one. In a full turn about an offset axis it has blank bins on the short side, for
    * the filter to spread into. */
@@ -54,9 +54,6 @@ double gf_geometry_distance (const GfGeometrySettings *settings, int binning);
 /* Each view's angle: the scan's own if it has them, else evenly spaced. Free it with
  * g_free (). */
 double *gf_geometry_angles (const GfGeometrySettings *settings, const GfScanData *scan);
-
-/* How those divide a full turn. */
-GfArcs *gf_geometry_arcs (const GfGeometrySettings *settings, const GfScanData *scan);
 
 GfGeometry *gf_geometry_new (const GfGeometrySettings *settings, const GfDetector *detector,
                              GError **error);
