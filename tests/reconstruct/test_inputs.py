@@ -77,7 +77,7 @@ def test_stray_files_are_counted(reconstruct, scan, expected):
 
 def test_flats_of_unusual_names_are_pointed_out(reconstruct, scan):
     (scan / "flat.tif").rename(scan / "io000000.tif")
-    assert "io000000.tif is passed over" in reconstruct.run(scan).stderr
+    reconstruct.refuses(scan, saying=["io000000.tif is passed over", "flats"])
 
 
 def test_two_series_are_asked_about(reconstruct, small, scan):
@@ -187,7 +187,7 @@ def test_attenuations(reconstruct, small, expected, tmp_path):
     tifffile.imwrite(tmp_path / "sums" / "all.tif", np.float32(small.sums()))
     assert reconstruct("sums", "--input", "sum") == pytest.approx(expected, abs=1e-4)
     assert "input to sum" not in reconstruct.result.stderr
-    assert "input to sum" in reconstruct.run("sums", "--angle-range", 180, *CENTER, out="o").stderr
+    reconstruct.refuses("sums", out="o", saying=["input to sum"])
 
 
 def data_exchange(file, small):

@@ -18,15 +18,6 @@ gf_describe_scan (const GfScanData *scan, GfNotes *notes)
   if (stacks[GF_FRAME_PROJECTION].n_pages > 0 && stacks->pages->format.to_light[GF_LIGHT_LINEAR])
     gf_notes_add (notes, GF_NOTE_DETAIL, "%s",
                   _ ("They are photographs, so their tone curve is undone unless input is sum"));
-  if (!scan->look_alike)
-    return;
-
-  g_autofree char *name = g_filename_display_name (scan->look_alike);
-
-  gf_notes_add (notes, stacks[GF_FRAME_FLAT].n_pages == 0 ? GF_NOTE_WARNING : GF_NOTE_DETAIL,
-                _ ("%s is passed over, though it has the projections' size. If it is "
-                   "part of the scan, name it with flats, darks or projections"),
-                name);
 }
 
 void
@@ -50,10 +41,6 @@ gf_describe_detector (const GfDetector *detector, GfNotes *notes)
     gf_notes_add (notes, GF_NOTE_DETAIL, "%s",
                   _ ("Repair: small bright details turn with the sample, so only spots well above "
                      "the open beam are mended"));
-  if (detector->has_dark_surround)
-    gf_notes_add (notes, GF_NOTE_WARNING, "%s",
-                  _ ("The projections are bright in the middle and dark around it. If they hold "
-                     "attenuations, set input to sum"));
 }
 
 static void

@@ -107,6 +107,23 @@ is_measured (const GfScanSetup *setup, const GfGeometrySettings *wanted)
          && gf_geometry_distance (wanted, 1) == gf_geometry_distance (asked, 1);
 }
 
+/* Where the open beam had to be guessed, it may well be a flat. */
+static void
+note_look_alike (const GfScanSetup *setup, GfNotes *doubts)
+{
+  const GfText *patterns = setup->opened.patterns;
+  const gboolean is_doubt = setup->detector->estimated_white != 0.0 && !setup->scan->stated_in
+                            && !patterns[GF_FRAME_PROJECTION] && !patterns[GF_FRAME_FLAT];
+  g_autofree char *name =
+      setup->scan->look_alike ? g_filename_display_name (setup->scan->look_alike) : NULL;
+
+  if (name)
+    gf_notes_add (doubts, is_doubt ? GF_NOTE_WARNING : GF_NOTE_DETAIL,
+                  _ ("%s is passed over, though it has the projections' size. If it is part of the "
+                     "scan, name it with flats, darks or projections; else set flats to none"),
+                  name);
+}
+
 gboolean
 gf_scan_setup_align (GfScanSetup *setup, GfReconstructSettings *settings, GfTask *task,
                      double share, GfNotes *notes, GfNotes *doubts, GError **error)
@@ -125,6 +142,8 @@ gf_scan_setup_align (GfScanSetup *setup, GfReconstructSettings *settings, GfTask
       if (!setup->is_aligned)
         return FALSE;
     }
+  gf_doubts_settle (&setup->detector->doubts, TRUE, doubts, NULL);
+  note_look_alike (setup, doubts);
   gf_doubts_settle (&setup->alignment.doubts, TRUE, doubts, NULL);
   wanted->angle_range = measured->angle_range;
   wanted->include_end = measured->include_end;

@@ -137,10 +137,15 @@ try_geometry (Trial *trial, gboolean searches, GError **error)
       !settings->find_center && !settings->find_tilt && settings->source_offset == 0.0
       && (trial->is_typed || (!trial->finds_range && trial->trajectory.distance == 0.0));
 
-  if (!trial->survey
-      && !(trial->survey = gf_scan_survey_new (detector, trial->arcs, is_thin, trial->task, error)))
-    return FALSE;
-  gf_task_step (trial->task, 0.0);
+  if (!trial->survey)
+    {
+      trial->survey = gf_scan_survey_new (detector, trial->arcs, is_thin, trial->task, error);
+      gf_task_step (trial->task, 0.0);
+      if (!trial->survey
+          || (trial->trajectory.distance != 0.0
+              && !gf_scan_survey_steady (trial->survey, trial->task, error)))
+        return FALSE;
+    }
   trial->trajectory.survey = trial->survey;
   trial->trajectory.source_height = settings->source_offset / detector->settings.binning;
   *axis = given_axis (detector, settings);
@@ -220,13 +225,17 @@ revise_angles (Trial *trial)
 {
   GfGeometrySettings *settings = trial->settings;
   const GfOrbitFinding finding = trial->verdict.finding;
-  const GfAngleRange better = better_range (trial);
+  GfAngleRange better = better_range (trial);
   const int count = trial->detector->n_views;
   /* A range that is no whole number of half turns has only the views to go by. */
   const gboolean refines =
       trial->finds_range && fmod (settings->angle_range, 180.0) != 0.0 && finding == GF_ORBIT_STANDS
       && fabs (better.degrees / settings->angle_range - 1.0) > GF_STRETCH_ERROR / 2.0;
 
+  /* Near a half turn, that is by far the likeliest. */
+  if (trial->finds_range && finding == GF_ORBIT_STRETCHED && settings->source_distance == 0.0
+      && settings->angle_range != 180.0 && !is_clear_range (trial, better))
+    better = (GfAngleRange){ 180.0 };
   if (trial->is_typed || (settings->force && !trial->finds_range)
       || (finding != GF_ORBIT_REVERSED && finding != GF_ORBIT_STRETCHED && !refines)
       || (finding == GF_ORBIT_STRETCHED && !is_clear_range (trial, better)))

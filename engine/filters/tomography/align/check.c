@@ -68,13 +68,16 @@ fit (const Check *check, GfOrbit rival, double least_stretch, double most_stretc
      double least_nearness, double most_nearness)
 {
   const double width = check->profiles->width;
+  /* Only a full turn is ever made about an axis near the detector's end. */
+  const double end =
+      width * (check->length * most_stretch > 180.0 + WIDE_OVERLAP ? END_SHARE : 0.25);
 
   rival.stretch = CLAMP (rival.stretch, least_stretch, most_stretch);
   rival.nearness = CLAMP (rival.nearness, least_nearness, most_nearness);
   return gf_opposites_fit (
       &check->coarse, &check->fine, rival,
-      (GfOrbit){ MIN (END_SHARE * width, rival.axis), least_stretch, least_nearness },
-      (GfOrbit){ MAX ((1.0 - END_SHARE) * width - 1.0, rival.axis), most_stretch, most_nearness });
+      (GfOrbit){ MIN (end, rival.axis), least_stretch, least_nearness },
+      (GfOrbit){ MAX (width - 1.0 - end, rival.axis), most_stretch, most_nearness });
 }
 
 /* A cone beam's sketch never matches exactly, since the blur is not magnified as features are. */
@@ -96,7 +99,6 @@ search (const Check *check, GfMatch *best)
   const double half = check->profiles->width / 2.0, nearness = fabs (best->orbit.nearness);
   const GfMatch any = fit (check, best->orbit, least, most, -WIDEST_FAN / half, WIDEST_FAN / half);
 
-  /* Only a full turn is ever made about an axis near the detector's end. */
   if (!is_beaten (best, &any) || (check->length < 179.0 && any.overlap < LEAST_OVERLAP)
       || (any.overlap < WIDE_OVERLAP && fabs (any.orbit.axis - half) > half / 2.0))
     return GF_ORBIT_STANDS;

@@ -12,6 +12,7 @@ enum
 {
   MOST_VIEWS = 384,
   MOST_GROUPS = 128,
+  FLICKER_REACH = 12,
   THIN_ROWS = 16,
   THIN_GROUPS = 4,
   LEAST_BAND_ROWS = 4,
@@ -25,12 +26,41 @@ take_view (int index, float *rows, gpointer data)
   const gsize width = survey->width;
   const int n_rows = survey->n_groups * survey->group_size;
   float *groups = survey->values + index * width * survey->n_groups;
+  double sum = 0.0;
 
   memset (groups, 0, survey->n_groups * width * sizeof (float));
   for (int y = 0; y < n_rows; y++)
     for (gsize x = 0; x < width; x++)
       groups[y / survey->group_size * width + x] +=
           rows[y * width + x] / (float) survey->group_size;
+  for (gsize i = 0; i < survey->n_groups * width; i++)
+    sum += groups[i];
+  survey->means[index] = sum / survey->n_groups / survey->width;
+}
+
+/* A cone beam's opposite rays come from many views, so flicker would look like features. The mean
+ * of a view changes smoothly with the angle, so what a local parabola misses of it is flicker. */
+static void
+remove_flicker (int view, G_GNUC_UNUSED int worker, gpointer data)
+{
+  const GfScanSurvey *survey = data;
+  const gsize size = (gsize) survey->width * survey->n_groups;
+  const int reach = MIN (FLICKER_REACH, MIN (view, survey->n_views - 1 - view));
+  double sum = 0.0, total = 0.0;
+
+  /* Savitzky and Golay's weights. */
+  for (int i = -reach; i <= reach; i++)
+    {
+      const double weight = 3.0 * reach * (reach + 1) - 1.0 - 5.0 * i * i;
+
+      sum += weight * survey->means[view + i];
+      total += weight;
+    }
+
+  const float flicker = (float) (survey->means[view] - sum / total);
+
+  for (gsize i = 0; i < size; i++)
+    survey->values[view * size + i] -= flicker;
 }
 
 static gboolean
@@ -55,6 +85,7 @@ gf_scan_survey_new (const GfDetector *detector, const GfArcs *arcs, gboolean is_
     /* A scan of few rows can afford more views. */
     .stride = gf_divide_up (arcs->count, MOST_VIEWS * MAX (MOST_GROUPS / detector->height, 1)),
     .positions = g_new (double, arcs->count),
+    .means = g_new (double, arcs->count),
     .is_thin = is_thin,
     .width = detector->width,
     .n_groups = n_groups,
@@ -80,11 +111,18 @@ gf_scan_survey_new (const GfDetector *detector, const GfArcs *arcs, gboolean is_
   return g_steal_pointer (&survey);
 }
 
+gboolean
+gf_scan_survey_steady (GfScanSurvey *survey, GfTask *task, GError **error)
+{
+  return gf_task_for (task, survey->n_views, remove_flicker, survey, error);
+}
+
 void
 gf_scan_survey_free (GfScanSurvey *survey)
 {
   g_free (survey->views);
   g_free (survey->positions);
+  g_free (survey->means);
   g_free (survey->values);
   g_free (survey);
 }

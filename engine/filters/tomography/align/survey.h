@@ -21,6 +21,7 @@ typedef struct
   int *views;        /* which of the scan's they are */
   int stride;        /* between those along the arc */
   double *positions; /* for gf_trajectory_profiles () */
+  double *means;     /* of each view */
   gboolean is_thin;
   int width, n_groups, group_size, first_row;
   float *values;
@@ -36,6 +37,9 @@ GfScanSurvey *gf_scan_survey_new (const GfDetector *detector, const GfArcs *arcs
                                   GfTask *task, GError **error);
 void gf_scan_survey_free (GfScanSurvey *survey);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfScanSurvey, gf_scan_survey_free)
+
+/* Takes the flicker of the beam out. Once. */
+gboolean gf_scan_survey_steady (GfScanSurvey *survey, GfTask *task, GError **error);
 
 /* Whether its views are in the order of these arcs too. */
 gboolean gf_scan_survey_follows (const GfScanSurvey *survey, const GfArcs *arcs);

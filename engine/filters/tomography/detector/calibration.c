@@ -12,6 +12,9 @@
 #define FAINT_BESIDE_NEIGHBORS 0.25f
 #define FAINT_ON_DETECTOR      0.02f
 
+/* Of the middle of the views: ends that are darker than this are no open beam. */
+#define DARK_SURROUND 0.35
+
 /* Flats must be brighter than darks at this share of the pixels. By chance they are at half. */
 #define LEAST_LIT 0.6
 
@@ -314,16 +317,19 @@ ignore_shadows (GfDetector *detector, GfImage *light)
     }
 }
 
-/* Whether the outer quarters of the views hold much less than their middles do. */
-static gboolean
-has_dark_surround (const GfImage *counts)
+/* Attenuations fall to 0 in the air at the detector's ends, where counts are highest. */
+static void
+check_surround (const GfImage *counts, GfNotes *doubts)
 {
-  double sums[4] = { 0.0 };
+  double sums[16] = { 0.0 };
 
   for (int view = 0; view < counts->height; view++)
     for (int x = 0; x < counts->width; x++)
-      sums[4 * x / counts->width] += ((const float *) gf_image_row (counts, view))[x];
-  return 1.5 * (sums[0] + sums[3]) < sums[1] + sums[2];
+      sums[16 * x / counts->width] += ((const float *) gf_image_row (counts, view))[x];
+  if (counts->width >= 16 && sums[0] + sums[15] < DARK_SURROUND * (sums[7] + sums[8]))
+    gf_notes_add (doubts, GF_NOTE_WARNING, "%s",
+                  _ ("The projections are bright in the middle and dark around it. If they hold "
+                     "attenuations, set input to sum; else give white-level"));
 }
 
 /* The user's levels are stored numbers, which a tone curve makes differ from light. */
@@ -363,7 +369,7 @@ calibrate (GfDetector *detector, GfTask *task, double share, GError **error)
         return FALSE;
       white = (float) gf_estimate_white (counts);
       detector->estimated_white = convert_level (detector, white, FALSE);
-      detector->has_dark_surround = has_dark_surround (counts);
+      check_surround (counts, &detector->doubts);
     }
   gf_task_step (task, 0.4 * share);
   if (!combine_frames (detector, GF_FRAME_DARK, 0, stacks[GF_FRAME_DARK].n_pages, black,
@@ -380,10 +386,10 @@ calibrate (GfDetector *detector, GfTask *task, double share, GError **error)
   g_autoptr (GfImage) light = read_middle_rows (detector, gf_detector_transmissions (detector),
                                                 detector->n_views, noise, task, error);
 
-  if (!light || !check_views_are_lit (detector, light, error)
-      || !gf_strays_check (detector->scan, light, error))
+  if (!light || !check_views_are_lit (detector, light, error))
     /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see automatic cleanup */
     return FALSE;
+  gf_strays_check (detector->scan, light, &detector->doubts);
   if (settings->repair == GF_REPAIR_NONE)
     return TRUE;
   ignore_shadows (detector, light);
@@ -462,6 +468,7 @@ void
 gf_detector_free (GfDetector *detector)
 {
   g_free (detector->dark);
+  gf_notes_clear (&detector->doubts);
   g_free (detector->times);
   g_free (detector->drift);
   g_free (detector);

@@ -34,9 +34,8 @@ typedef struct
   double spot_share;      /* of the samples */
   float most_drift;
 
-  /* Where there are neither flats nor a white level. */
-  double estimated_white;
-  gboolean has_dark_surround; /* as attenuations have, and counts do not */
+  double estimated_white; /* where there are neither flats nor a white level */
+  GfNotes doubts;
 } GfDetector;
 
 /* In calibration.c. Fills in only the sizes, and refuses those past the limits. */

@@ -14,5 +14,5 @@ float gf_drift_measure (const GfImage *sinogram, gboolean has_flats, float *drif
 /* Marks erratic pixels as dead, and sets least_spot and spot_share. One step of the task. */
 gboolean gf_spots_survey (GfDetector *detector, GfTask *task, GError **error);
 
-/* Refuses a scan without angles whose views, a row of transmissions each, hold flats or darks. */
-gboolean gf_strays_check (const GfScanData *scan, const GfImage *light, GError **error);
+/* Doubts a scan without angles whose views, a row of transmissions each, hold flats or darks. */
+void gf_strays_check (const GfScanData *scan, const GfImage *light, GfNotes *doubts);

@@ -7,14 +7,13 @@
 
 #include "engine/core/rank.h"
 #include "engine/filters/tomography/detector/faults.h"
-#include "engine/filters/tomography/detector/projections.h"
 
 #define ABRUPT 2.0f /* times the median change of shape from view to view */
 #define EMPTY  0.6f /* of the median view's attenuation, which a flat stays below */
 #define OPAQUE 2.0f /* more than that attenuation, which a dark exceeds */
 
-gboolean
-gf_strays_check (const GfScanData *scan, const GfImage *light, GError **error)
+void
+gf_strays_check (const GfScanData *scan, const GfImage *light, GfNotes *doubts)
 {
   const gsize count = light->height, width = light->width;
   g_autofree float *means = g_new0 (float, 2 * count + width);
@@ -47,12 +46,15 @@ gf_strays_check (const GfScanData *scan, const GfImage *light, GError **error)
 
       if (changes[view] > ABRUPT * change && high - low > (1.0f - EMPTY) * fabsf (mean)
           && (low < EMPTY * mean || high > mean + OPAQUE))
-        return gf_projection_refuse (
-            &scan->stacks[GF_FRAME_PROJECTION].pages[view],
-            _ ("Flats or darks seem to begin or end here, among the projections. Name them with "
-               "flats and darks; or, if all are projections, give angles-file"),
-            error);
+        {
+          const char *name = scan->stacks[GF_FRAME_PROJECTION].pages[view].name;
+
+          gf_notes_add (doubts, GF_NOTE_WARNING,
+                        _ ("Flats or darks seem to begin or end at %s, among the projections. Name "
+                           "them with flats and darks"),
+                        name ? name : "?");
+          break;
+        }
     }
   /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see automatic cleanup */
-  return TRUE;
 }
