@@ -110,7 +110,7 @@ def test_unknown_parts_come_through_in_place(command, tmp_path):
         ".tif": tiff_tags,
     }
     before = {path: (readers[path.suffix](path), path.read_bytes()) for path in tmp_path.iterdir()}
-    assert "gpu-filters:" not in command(*SHARPEN, *IN_PLACE).stderr
+    assert "gpu-filters:" not in command(*SHARPEN, "--backend=cpu", *IN_PLACE).stderr
 
     assert len(before) == 3 * N_RANDOM
     for path, (parts, data) in before.items():
@@ -317,7 +317,7 @@ def test_stacks_open_as_they_did(command, tmp_path, step):
     tifffile.imwrite(tmp_path / "stack.ome.tif", stack, metadata={"axes": "ZCYX"}, **grey)
     tifffile.imwrite(tmp_path / "planes.tif", colors, photometric="rgb", planarconfig="separate")
     before = {path: tifffile.imread(path) for path in tmp_path.iterdir()}
-    assert "gpu-filters:" not in command(*step, *IN_PLACE).stderr
+    assert "gpu-filters:" not in command(*step, "--backend=cpu", *IN_PLACE).stderr
 
     for path, old in before.items():
         with tifffile.TiffFile(path) as tiff:
