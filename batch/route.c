@@ -55,12 +55,27 @@ copy_original (GfFileJob *job, GError **error)
          || gf_file_copy (conversion->input, job->output, "") || gf_file_write_failed (error, "");
 }
 
-/* Has GIMP do the steps from `first` to before `end`, if any, and write the job's format. */
+/* Has GIMP do these steps, if any, and write the job's format. */
 static gboolean
-export_by_gimp (GfFileJob *job, int first, int end, GError **error)
+export_by_gimp (GfFileJob *job, const GfSettings *steps, int n_steps, GError **error)
 {
   begin_stage (job, job->conversion.extension);
-  return gf_gimp_convert (job, GF_ARRANGE_AS_IS, first, end, error);
+  return gf_gimp_convert (job, GF_ARRANGE_AS_IS, steps, n_steps, error);
+}
+
+/* For a last step that makes layers. Those add up to the stored numbers, so it cannot see
+ * measurements scaled to their range: its levels are scaled instead. */
+static gboolean
+export_layers (GfFileJob *job, GError **error)
+{
+  GfSettings step = *gf_file_job_step (job, job->n_steps - 1);
+  const GfParam *levels = gf_param_find (step.filter, "range-sigma");
+
+  if (levels && job->range.span > 0)
+    gf_settings_set (&step, levels,
+                     CLAMP (gf_settings_get (&step, levels) * job->range.span, levels->minimum,
+                            levels->maximum));
+  return export_by_gimp (job, &step, 1, error);
 }
 
 static GfArrangement
@@ -126,15 +141,18 @@ run_stages (GfFileJob *job, GError **error)
 
       /* Groups, masks, text and paths would not survive a TIFF. */
       if (format->holds & GF_HOLDS_COMPOSITION && !(flags & GF_FILTER_MAKES_IMAGE))
-        return (n_flat == 0 || export_by_gimp (job, 0, n_flat, error))
-               && (n_flat == job->n_steps || export_by_gimp (job, n_flat, job->n_steps, error));
+        return (n_flat == 0 || export_by_gimp (job, gf_file_job_step (job, 0), n_flat, error))
+               && (n_flat == job->n_steps || export_layers (job, error));
       begin_stage (job, "tif");
-      if (!gf_gimp_convert (job, choose_arrangement (job), 0, 0, error))
+      if (!gf_gimp_convert (job, choose_arrangement (job), NULL, 0, error))
         return FALSE;
     }
   begin_stage (job, format->encoder ? format->extensions[0] : "tif");
-  return gf_pass_run (job, n_flat, error)
-         && (job->is_copy || format->encoder || export_by_gimp (job, n_flat, job->n_steps, error));
+  if (!gf_pass_run (job, n_flat, error))
+    return FALSE;
+  if (n_flat < job->n_steps)
+    return export_layers (job, error);
+  return job->is_copy || format->encoder || export_by_gimp (job, NULL, 0, error);
 }
 
 /* Leaves the result in the workspace, as the job's output. */

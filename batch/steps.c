@@ -90,6 +90,15 @@ gf_parse_assignments (GfSettings *settings, const char *const *assignments, GErr
   return TRUE;
 }
 
+void
+gf_settings_name_light (GfSettings *settings, gboolean is_named)
+{
+  const GfParam *light = gf_param_find (settings->filter, "light");
+
+  settings->named =
+      light && is_named ? G_GUINT64_CONSTANT (1) << (light - settings->filter->params) : 0;
+}
+
 static gboolean
 check_takes_images (const GfFilter *filter, GError **error)
 {

@@ -14,5 +14,8 @@ gboolean gf_parse_assignments (GfSettings *settings, const char *const *assignme
 /* Appends to an array of GfSettings, and checks the chain. */
 gboolean gf_parse_steps (GArray *steps, const char *text, GError **error);
 
+/* For a step from a dialog, which names no argument: names its `light`, if it has one, or not. */
+void gf_settings_name_light (GfSettings *settings, gboolean is_named);
+
 /* Refuses invalid settings, and steps that cannot follow each other. */
 gboolean gf_check_chain (const GArray *steps, GError **error);

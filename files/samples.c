@@ -67,7 +67,7 @@ set_number (GfNumber number, void *stored, gsize i, double value)
     ((guint8 *) stored)[i] = (guint8) (int) value;
 }
 
-/* Rounds to the nearest. Returns FALSE if some value was clipped. `number` is not HALF. */
+/* Rounds to the nearest. Returns FALSE if a signed value was clipped. `number` is not HALF. */
 static gboolean
 store_samples (GfSample sample, const void *memory, GfNumber number, void *stored, gsize count)
 {
@@ -79,6 +79,13 @@ store_samples (GfSample sample, const void *memory, GfNumber number, void *store
   if (from == number)
     {
       memcpy (stored, memory, count * info->size);
+      return TRUE;
+    }
+  if (from == GF_NUMBER_FLOAT && number == GF_NUMBER_U16) /* filtered counts, so vectorised */
+    {
+      for (gsize i = 0; i < count; i++)
+        ((guint16 *) stored)[i] =
+            (guint16) MIN (MAX (((const float *) memory)[i] * scale + 0.5, 0), G_MAXUINT16);
       return TRUE;
     }
   for (gsize i = 0; i < count; i++)

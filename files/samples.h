@@ -11,7 +11,7 @@ GfNumber gf_number_of_sample (GfSample sample);
 
 /* A row of a page's pixels, less any mask, with its holes and its order of bands. Loading returns
  * FALSE if a float could not hold some number exactly. Storing rounds to the nearest, keeps every
- * value but a hole off the no-data value, and returns FALSE if some value was clipped. */
+ * value but a hole off the no-data value, and returns FALSE if a signed value was clipped. */
 gboolean gf_row_load (const GfPage *page, const void *stored, void *memory, int width);
 gboolean gf_row_store (const GfPage *page, GfSample sample, const void *memory, void *stored,
                        int width);

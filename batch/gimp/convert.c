@@ -241,8 +241,8 @@ note_losses (const Reports *reports)
 }
 
 static char *
-write_call (const GfWorkspace *scratch, const Reports *reports, int first, int end,
-            gboolean wants_fingerprint)
+write_call (const GfWorkspace *scratch, const Reports *reports, const GfSettings *steps,
+            int n_steps, gboolean wants_fingerprint)
 {
   static const char *const arrangements[] = {
     [GF_ARRANGE_AS_IS] = "as-is", [GF_ARRANGE_MERGED] = "merged",   [GF_ARRANGE_PAGES] = "pages",
@@ -256,7 +256,7 @@ write_call (const GfWorkspace *scratch, const Reports *reports, int first, int e
   gf_scheme_string (code, input);
   g_string_append_printf (code, " %s '%s", wants_fingerprint ? "#t" : "#f",
                           arrangements[reports->arrangement]);
-  gf_scheme_call (code, gf_file_job_step (job, first), end - first);
+  gf_scheme_call (code, steps, n_steps);
   gf_scheme_string (code, output);
   g_string_append_printf (code, " '%s %s %d %s)", reports->format->name,
                           reports->format->holds & GF_HOLDS_ALPHA ? "#t" : "#f",
@@ -301,7 +301,8 @@ check_room (const char *output, GError **error)
 }
 
 gboolean
-gf_gimp_convert (GfFileJob *job, GfArrangement arrangement, int first, int end, GError **error)
+gf_gimp_convert (GfFileJob *job, GfArrangement arrangement, const GfSettings *steps, int n_steps,
+                 GError **error)
 {
   GfSession *session = job->context->gimp;
   const GfCodec *format = gf_codec_of_file (gf_file_job_input (job));
@@ -311,7 +312,8 @@ gf_gimp_convert (GfFileJob *job, GfArrangement arrangement, int first, int end, 
       reports = { job, arrangement,
                   arrangement == GF_ARRANGE_AS_IS ? job->conversion.format : &gf_tiff_codec,
                   .messages = g_string_new (NULL) };
-  g_autofree char *call = scratch ? write_call (scratch, &reports, first, end, misses_end) : NULL;
+  g_autofree char *call =
+      scratch ? write_call (scratch, &reports, steps, n_steps, misses_end) : NULL;
   const gboolean converted = call && gf_session_call (session, call, take_report, &reports, error);
 
   if (reports.lacks_plug_in)

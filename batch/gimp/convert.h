@@ -17,10 +17,10 @@ typedef enum
   GF_ARRANGE_MEMBERS, /* a stack in which a group stands for its members */
 } GfArrangement;
 
-/* Applies the job's steps from `first` to before `end` to each layer. Writes the job's format, or a
+/* Applies the steps to each layer. Writes the job's format, or a
  * TIFF if the layers are arranged for one. `error` may not be NULL. */
-gboolean gf_gimp_convert (GfFileJob *job, GfArrangement arrangement, int first, int end,
-                          GError **error);
+gboolean gf_gimp_convert (GfFileJob *job, GfArrangement arrangement, const GfSettings *steps,
+                          int n_steps, GError **error);
 
 /* The plug-in's line of status, as GIMP sees it. */
 char *gf_gimp_ask_info (GfSession *session, GError **error);

@@ -102,6 +102,9 @@
 ; A call is a procedure's name and its (name . value) pairs. A value that is a list of words is joined.
 (define (gf-apply image call)
   (if (not (gf-installed? (car call))) (gf-report 'not-installed))
+  (if (and (= (gf-base-type image) GRAY) (not (gf-has-parasite? image "icc-profile"))
+           (> (gf-precision image) 200) (> (remainder (gf-precision image) 100) 0)) ; not linear
+      (gimp-image-attach-parasite image '("gpu-filters-measurement" 0 "1")))
   (gf-filter-layers image (gf-layers image)
                     (map (lambda (argument)
                            (if (and (pair? argument) (pair? (cdr argument)))

@@ -46,13 +46,19 @@ append_own_call (GString *code, const GfSettings *settings)
     }
 }
 
-/* Naming an argument sets what it implies. Where that does not hold, the argument has no effect. */
+/* Naming an argument can mean more than its value, and sets what it implies. Where that does not
+ * hold, the argument has no effect. */
 static gboolean
-holds_already (const GfSettings *settings, const char *implied)
+is_stated (const GfSettings *settings, const GfParam *param)
 {
   GfSettings after = *settings;
 
-  return gf_settings_parse_all (&after, implied, NULL) && gf_settings_equal (&after, settings);
+  if (gf_settings_get (settings, param) == param->default_value
+      && !gf_settings_is_named (settings, param->name))
+    return FALSE;
+  return !param->implies
+         || (gf_settings_parse_all (&after, param->implies, NULL)
+             && gf_settings_equal (&after, settings));
 }
 
 /* One step of plug-in-gpu-filter's text, as a string for each word. A map is its file, in a list.
@@ -70,7 +76,7 @@ append_words (GString *code, const GfSettings *settings)
         gf_scheme_string (code, gf_settings_get_text (settings, param));
         g_string_append_c (code, ')');
       }
-    else if (!param->implies || holds_already (settings, param->implies))
+    else if (is_stated (settings, param))
       {
         g_autofree char *pair = gf_settings_format_pair (settings, param);
 

@@ -25,12 +25,13 @@ typedef struct
 typedef struct
 {
   GfStep *step;
+  int n_steps;           /* more than one only for plain pictures */
   GfImage *const *pages; /* NULL where the result does not depend on them */
   int n_pages;
   GfFormat format; /* theirs, as the step is to see it */
   GfRegion region; /* to be made; the area is the pages' own */
   GfShape input, output;
-  GfTask task;
+  GfTask *task;
   double share;       /* of the progress, for each run */
   GPtrArray *results; /* a GfImage for each page of the region */
   Part *parts;        /* the one that is being filtered, for each page */
@@ -142,6 +143,20 @@ gf_settings_wants_range (const GfSettings *settings)
          && !gf_param_find (settings->filter, "light");
 }
 
+/* Whether it is all of its page and has no holes, so that a row is one run of numbers. */
+static gboolean
+is_plain (const Part *part)
+{
+  return part->n_colors == part->page->format.channels && !part->hides_holes;
+}
+
+static void
+rescale (const float *from, float *to, int count, double factor, double offset)
+{
+  for (int i = 0; i < count; i++)
+    to[i] = gf_finite_or_zero ((float) (from[i] * factor + offset));
+}
+
 static gboolean
 take_row (int y, G_GNUC_UNUSED int worker, gpointer data)
 {
@@ -149,6 +164,15 @@ take_row (int y, G_GNUC_UNUSED int worker, gpointer data)
   const GfFormat *format = &part->page->format;
   float *to = gf_image_row (part->picture, y);
 
+  if (is_plain (part))
+    {
+      const int count = part->page->width * part->n_colors;
+
+      gf_row_decode (gf_image_row (part->page, y), &(GfFormat){ format->sample, 1 }, 0, 1, 1, count,
+                     to);
+      rescale (to, to, count, 1 / part->range.span, -part->range.low / part->range.span);
+      return TRUE;
+    }
   for (int x = 0; x < part->page->width; x++)
     {
       gconstpointer pixel = gf_image_pixel (part->page, x, y);
@@ -226,6 +250,12 @@ put_row (int y, G_GNUC_UNUSED int worker, gpointer data)
   const Part *part = data;
   const GfFormat *format = &part->page->format;
 
+  if (is_plain (part))
+    {
+      rescale (gf_image_row (part->picture, y), gf_image_row (part->result, y),
+               part->result->width * part->n_colors, part->range.span, part->range.low);
+      return TRUE;
+    }
   for (int x = 0; x < part->result->width; x++)
     {
       const float *from = gf_image_pixel (part->picture, x, y);
@@ -284,7 +314,7 @@ write_part (gpointer data, int index, const GfImage *picture, GError **error)
   part.page = &page;
   part.picture = picture;
   part.result = &result;
-  gf_parallel_for (work->task.n_threads, area.height, put_row, &part);
+  gf_parallel_for (work->task->n_threads, area.height, put_row, &part);
   return TRUE;
 }
 
@@ -295,13 +325,13 @@ filter_sources (Work *work, GfStep *step, const GfSource *sources, const GfSink 
   const GfStack stack = { sources, work->n_pages, .spacing = work->input.spacing,
                           .comment = work->input.comment };
 
-  gf_task_step (&work->task, work->share);
+  gf_task_step (work->task, work->share);
 
-  GfRun run = gf_task_begin_run (&work->task);
-  const gboolean done =
-      gf_apply_steps (step, 1, &stack, work->n_pages > 1 ? &work->region : NULL, sink, &run, error);
+  GfRun run = gf_task_begin_run (work->task);
+  const gboolean done = gf_apply_steps (
+      step, work->n_steps, &stack, work->n_pages > 1 ? &work->region : NULL, sink, &run, error);
 
-  gf_task_end_run (&work->task, &run);
+  gf_task_end_run (work->task, &run);
   return done;
 }
 
@@ -361,7 +391,7 @@ filter_parts (Work *work, const GfRange *ranges, GError **error)
 
   const gboolean alpha_goes_apart = plain.alpha && (glows || picture.hides_holes);
 
-  work->share = 1.0 / (alpha_goes_apart + 1 + format->n_bands);
+  work->share /= alpha_goes_apart + 1 + format->n_bands;
   if ((alpha_goes_apart && !filter_part (work, plain, FALSE, error))
       || !filter_part (work, picture, TRUE, error))
     return FALSE;
@@ -380,6 +410,23 @@ filter_parts (Work *work, const GfRange *ranges, GError **error)
   return TRUE;
 }
 
+/* For floats that stand for integers, and so will be rounded by whoever writes them. */
+static void
+dither (GfImage *image, int page)
+{
+  const GfFormat *format = &image->format;
+  const GfSample sample = format->full_scale == G_MAXUINT8 ? GF_SAMPLE_U8 : GF_SAMPLE_U16;
+
+  if (format->sample != GF_SAMPLE_FLOAT || format->full_scale == 0
+      || format->full_scale > G_MAXUINT16)
+    return;
+  for (int y = 0; y < image->height; y++)
+    for (int x = 0; x < image->width; x++)
+      for (int c = 0; c < format->channels - format->has_mask; c++)
+        ((float *) gf_image_pixel (image, x, y))[c] +=
+            gf_dither_noise (sample, GF_DITHER_PHASE (x, page * image->height + y));
+}
+
 /* Leaves `results` to the caller, even after a failure. */
 static gboolean
 filter_region (Work *work, const GfRange *ranges, gboolean has_holes, gboolean takes_floats,
@@ -388,7 +435,6 @@ filter_region (Work *work, const GfRange *ranges, gboolean has_holes, gboolean t
   const GfSettings *settings = &work->step->settings;
   const GfImage *page = work->pages[work->region.first_page];
 
-  work->share = 1;
   work->format = page->format;
   work->region.area = (GfRect){ 0, 0, page->width, page->height };
   if (!page->format.is_measurement || !gf_settings_wants_range (settings))
@@ -402,44 +448,91 @@ filter_region (Work *work, const GfRange *ranges, gboolean has_holes, gboolean t
 
 GPtrArray *
 gf_apply_to_slices (GfStep *step, const GfSlices *slices, const GfRange *ranges,
-                    gboolean takes_floats, GfRun *run, GError **error)
+                    gboolean takes_floats, GfTask *task, double share, GError **error)
 {
-  Work work = { step, slices->pages, slices->n_pages,
+  Work work = { step,
+                1,
+                slices->pages,
+                slices->n_pages,
                 .region = { .first_page = slices->first, .n_pages = slices->count },
-                .task = gf_task_new (run) };
+                .task = task,
+                .share = share };
   const gboolean done = filter_region (&work, ranges, slices->has_holes, takes_floats, error);
   g_autoptr (GPtrArray) results = work.results;
 
   for (int i = 0; done && i < slices->count; i++)
-    memcpy (((GfImage *) results->pdata[i])->format.to_light,
-            slices->pages[slices->first]->format.to_light, sizeof work.format.to_light);
+    {
+      memcpy (((GfImage *) results->pdata[i])->format.to_light,
+              slices->pages[slices->first]->format.to_light, sizeof work.format.to_light);
+      if (!takes_floats && gf_settings_needs (&step->settings).dithers)
+        dither (results->pdata[i], slices->first + i);
+    }
   return done ? g_steal_pointer (&results) : NULL;
 }
 
-gboolean
-gf_apply_to_bands (GfStep *step, GfImage **page, GfShape *shape, const GfRange *ranges,
-                   gboolean takes_floats, GfRun *run, GError **error)
+/* Steps that see a page as the same plain picture hand each other strips. */
+static int
+count_joint_steps (const GfStep *steps, int n_steps, const GfFormat *format)
 {
-  const GfSettings *settings = &step->settings;
-  GfFormat format = (*page)->format;
-  Work work = { step, page, 1, .region.n_pages = 1, .input = *shape, .task = gf_task_new (run) };
-  const gboolean done =
-      filter_region (&work, ranges, gf_image_has_holes (*page), takes_floats, error);
-  g_autoptr (GPtrArray) results = work.results;
-  g_autoptr (GfImage) result = done ? g_ptr_array_steal_index (results, 0) : NULL;
-  const gboolean changes =
-      !work.output.changes_nothing && !gf_settings_needs (settings).changes_nothing;
+  for (int i = 0; format->is_measurement && i < n_steps; i++)
+    if (gf_settings_wants_range (&steps[i].settings)
+        || gf_settings_wants_curve (&steps[i].settings))
+      return 1;
+  return gf_format_has_extras (format) ? 1 : n_steps;
+}
 
-  /* Scaling there and back is exact only to an integer's precision. */
-  if (done && (changes || format.sample != GF_SAMPLE_FLOAT))
+/* Takes over the result. Scaling there and back is exact only to an integer's precision, so floats
+ * that no step changed stay. */
+static void
+replace_page (const Work *work, GfImage **page, GfImage *result)
+{
+  const GfSettings *settings = &work->step->settings;
+  const gboolean changes =
+      work->n_steps > 1
+      || (!work->output.changes_nothing && !gf_settings_needs (settings).changes_nothing);
+  const GfFormat *format = &(*page)->format;
+
+  if (!changes && format->sample == GF_SAMPLE_FLOAT)
     {
-      format = result->format.sample == GF_SAMPLE_FLOAT ? gf_format_as_float (&format) : format;
-      format.is_measurement &= !(changes && settings->filter->flags & GF_FILTER_FOR_LOOKING);
-      result->format = format;
-      gf_image_free (*page);
-      *page = g_steal_pointer (&result);
+      gf_image_free (result);
+      return;
     }
-  *shape = work.output;
-  shape->format = format;
-  return done;
+  result->format = result->format.sample == GF_SAMPLE_FLOAT ? gf_format_as_float (format) : *format;
+  result->format.is_measurement &= !(changes && settings->filter->flags & GF_FILTER_FOR_LOOKING);
+  gf_image_free (*page);
+  *page = result;
+}
+
+gboolean
+gf_apply_to_page (GfStep *steps, int n_steps, GfImage **page, GfShape *shape, const GfRange *ranges,
+                  gboolean takes_floats, GfRun *run, GError **error)
+{
+  GfTask task = gf_task_new (run);
+  gboolean dithers = FALSE;
+
+  for (int i = 0, count; i < n_steps; i += count)
+    {
+      const gboolean has_holes = gf_image_has_holes (*page);
+
+      count = has_holes ? 1 : count_joint_steps (steps + i, n_steps - i, &(*page)->format);
+
+      Work work = {
+        steps + i,           count,           page,          1,
+        .region.n_pages = 1, .input = *shape, .task = &task, .share = (double) count / n_steps
+      };
+      const gboolean done =
+          filter_region (&work, ranges, has_holes, takes_floats || i + count < n_steps, error);
+      g_autoptr (GPtrArray) results = work.results;
+
+      if (!done)
+        return FALSE;
+      replace_page (&work, page, g_ptr_array_steal_index (results, 0));
+      *shape = work.output;
+      shape->format = (*page)->format;
+    }
+  for (int i = 0; i < n_steps; i++)
+    dithers |= gf_settings_needs (&steps[i].settings).dithers;
+  if (dithers && !takes_floats)
+    dither (*page, 0);
+  return TRUE;
 }

@@ -21,11 +21,11 @@ gboolean gf_settings_wants_range (const GfSettings *settings);
  * are 0, and also transparent if so asked, which always gives it alpha. */
 GfImage *gf_picture_new (const GfImage *page, GfRange range, gboolean hides_holes, GError **error);
 
-/* Replaces `*page` by the result of a step that makes no new image, and likewise `*shape`. `ranges`
- * may be NULL if the step does not want them. The result may be in floats even without
- * `takes_floats`. */
-gboolean gf_apply_to_bands (GfStep *step, GfImage **page, GfShape *shape, const GfRange *ranges,
-                            gboolean takes_floats, GfRun *run, GError **error);
+/* Replaces `*page` by the result of steps that make no new image, and likewise `*shape`. `ranges`
+ * may be NULL if no step wants them. The result may be in floats even without `takes_floats`. */
+gboolean gf_apply_to_page (GfStep *steps, int n_steps, GfImage **page, GfShape *shape,
+                           const GfRange *ranges, gboolean takes_floats, GfRun *run,
+                           GError **error);
 
 /* A volume, of which `count` slices from `first` on are to be made. */
 typedef struct
@@ -36,6 +36,7 @@ typedef struct
   gboolean has_holes; /* by gf_image_has_holes (), in any of the pages */
 } GfSlices;
 
-/* The same for a step that reaches across slices. Returns a GfImage for each that it made. */
+/* The same for a step that reaches across slices, in `share` of the task. Returns a GfImage for
+ * each that it made. */
 GPtrArray *gf_apply_to_slices (GfStep *step, const GfSlices *slices, const GfRange *ranges,
-                               gboolean takes_floats, GfRun *run, GError **error);
+                               gboolean takes_floats, GfTask *task, double share, GError **error);

@@ -186,36 +186,33 @@ measure_stack (Stage *stage, double *share, GError **error)
 }
 
 static gboolean
-apply_steps (Stage *stage, const GfStack *input, const GfRegion *region, GError **error)
+is_last (const Stage *stage)
 {
-  g_auto (GfMemorySink) memory = { 0 };
-  GfSink sink = gf_memory_sink (&memory);
-  GfRun run = gf_task_begin_run (&stage->chain->task);
-
-  sink.takes_floats = stage != &stage->chain->stages[stage->chain->n_stages - 1];
-
-  const gboolean done =
-      gf_apply_steps (stage->steps, stage->n_steps, input, region, &sink, &run, error);
-
-  gf_task_end_run (&stage->chain->task, &run);
-  if (!done)
-    return FALSE;
-  stage->shape = memory.shape;
-  stage->image = g_ptr_array_steal_index (memory.images, 0);
-  return TRUE;
+  return stage == &stage->chain->stages[stage->chain->n_stages - 1];
 }
 
 static gboolean
 make_page_of_new_image (Stage *stage, int page, GError **error)
 {
+  g_auto (GfMemorySink) memory = { 0 };
+  const GfSink sink = gf_memory_sink (&memory);
   GfShape shape;
 
-  stage->change = GF_CHANGE_MOVED | GF_CHANGE_ALTERED;
-
   /* The input is made now, as it cannot be while this step has the card. */
-  return (reads_stack_directly (stage) || make_input (stage, page, error))
-         && gf_step_shape (stage->steps, &stage->input, &shape, error)
-         && apply_steps (stage, &stage->input, &(GfRegion){ shape.region.area, page, 1 }, error);
+  if (!(reads_stack_directly (stage) || make_input (stage, page, error))
+      || !gf_step_shape (stage->steps, &stage->input, &shape, error))
+    return FALSE;
+
+  GfRun run = gf_task_begin_run (&stage->chain->task);
+  const gboolean done =
+      gf_apply_steps (stage->steps, 1, &stage->input, &(GfRegion){ shape.region.area, page, 1 },
+                      &sink, &run, error);
+
+  gf_task_end_run (&stage->chain->task, &run);
+  stage->change = GF_CHANGE_MOVED | GF_CHANGE_ALTERED;
+  stage->shape = memory.shape;
+  stage->image = done ? g_ptr_array_steal_index (memory.images, 0) : NULL;
+  return done;
 }
 
 static GfChange
@@ -253,61 +250,6 @@ measure_ranges (Stage *stage, GError **error)
   return TRUE;
 }
 
-/* Takes over the page. */
-static gboolean
-apply_steps_to_bands (Stage *stage, GfImage *page, GError **error)
-{
-  GfChain *chain = stage->chain;
-  GfRun whole = gf_task_begin_run (&chain->task);
-  GfTask task = gf_task_new (&whole);
-  gboolean done = TRUE;
-
-  stage->shape = stage->previous->shape;
-  for (int i = 0; done && i < stage->n_steps; i++)
-    {
-      const gboolean is_last =
-          i + 1 == stage->n_steps && stage == &chain->stages[chain->n_stages - 1];
-
-      gf_task_step (&task, 1.0 / stage->n_steps);
-
-      GfRun run = gf_task_begin_run (&task);
-
-      done = gf_apply_to_bands (&stage->steps[i], &page, &stage->shape, stage->previous->ranges,
-                                !is_last, &run, error);
-      gf_task_end_run (&task, &run);
-    }
-  gf_task_end_run (&chain->task, &whole);
-  stage->image = page;
-  return done;
-}
-
-static gboolean
-needs_bands (const Stage *stage, const GfImage *page)
-{
-  for (int i = 0; page->format.is_measurement && i < stage->n_steps; i++)
-    if (gf_settings_wants_range (&stage->steps[i].settings)
-        || gf_settings_wants_curve (&stage->steps[i].settings))
-      return TRUE;
-  return gf_format_has_extras (&page->format) || gf_image_has_holes (page);
-}
-
-/* Measurements pass as their numbers, and keep their curves for later stages. */
-static gboolean
-apply_steps_to_picture (Stage *stage, GfStack input, GError **error)
-{
-  const GfFormat *format = &input.pages->format;
-  GfSource source = *input.pages;
-
-  if (format->is_measurement)
-    memset (source.format.to_light, 0, sizeof source.format.to_light);
-  input.pages = &source;
-  if (!apply_steps (stage, &input, NULL, error))
-    return FALSE;
-  memcpy (stage->image->format.to_light, format->to_light, sizeof format->to_light);
-  stage->shape.format = stage->image->format;
-  return TRUE;
-}
-
 static gboolean
 moves_whole_stack (const Stage *stage, const GfStep *step)
 {
@@ -328,18 +270,24 @@ filter_page (Stage *stage, int page, GError **error)
     }
   if (!make_page (previous, page, error))
     return FALSE;
+  stage->image = g_steal_pointer (&previous->image);
+  stage->shape = previous->shape;
 
-  g_autoptr (GfImage) image = g_steal_pointer (&previous->image);
-  const GfSource source = gf_image_source (image);
-  const GfStack input = { &source, 1, .spacing = previous->shape.spacing,
-                          .comment = previous->shape.comment };
+  const GfSource size = { stage->image->format, stage->image->width, stage->image->height };
+  GfRun run = gf_task_begin_run (&stage->chain->task);
+  const gboolean done =
+      gf_apply_to_page (stage->steps, stage->n_steps, &stage->image, &stage->shape,
+                        previous->ranges, !is_last (stage), &run, error);
 
-  if (!(needs_bands (stage, image) ? apply_steps_to_bands (stage, g_steal_pointer (&image), error)
-                                   : apply_steps_to_picture (stage, input, error)))
-    return FALSE;
+  gf_task_end_run (&stage->chain->task, &run);
+  if (!done)
+    {
+      g_clear_pointer (&stage->image, gf_image_free);
+      return FALSE;
+    }
   stage->change = previous->change;
   for (int i = 0; i < stage->n_steps; i++)
-    stage->change |= judge_change (&stage->steps[i], &input);
+    stage->change |= judge_change (&stage->steps[i], &(GfStack){ &size, 1 });
   for (int i = 0; page == stage->n_reported && i < stage->n_steps; i++)
     gf_step_report (&stage->steps[i], notes_of (stage->chain));
   stage->n_reported += page == stage->n_reported;
@@ -390,8 +338,7 @@ make_slab (Stage *stage, int page, GError **error)
 
   GfRun run = gf_task_begin_run (&chain->task);
   const gboolean done =
-      gf_volume_filter (stage->volume, stage->previous->ranges,
-                        stage != &chain->stages[chain->n_stages - 1], &run, error);
+      gf_volume_filter (stage->volume, stage->previous->ranges, !is_last (stage), &run, error);
 
   gf_task_end_run (&chain->task, &run);
   chain->task.end = end;

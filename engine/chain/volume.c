@@ -223,13 +223,10 @@ gf_volume_filter (GfVolume *volume, const GfRange *ranges, gboolean takes_floats
       for (int i = 0; i < count; i++)
         if ((pages[i] = volume->inputs->pdata[first + i * stride]))
           slices.has_holes |= volume->has_holes[first + i * stride];
-      gf_task_step (&task, 1.0 / stride);
 
-      GfRun part = gf_task_begin_run (&task);
-      g_autoptr (GPtrArray) made =
-          gf_apply_to_slices (volume->step, &slices, ranges, takes_floats, &part, error);
+      g_autoptr (GPtrArray) made = gf_apply_to_slices (volume->step, &slices, ranges, takes_floats,
+                                                       &task, 1.0 / stride, error);
 
-      gf_task_end_run (&task, &part);
       if (!made)
         return FALSE;
       for (int i = 0; i < slices.count; i++)

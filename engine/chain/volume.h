@@ -37,7 +37,7 @@ int gf_volume_count_slab_pages (const GfVolume *volume);
 GfImage *gf_volume_take (GfVolume *volume, int page);
 
 /* Gets the input of the slab that has this page, and then makes that slab. The rest is as for
- * gf_apply_to_bands (). */
+ * gf_apply_to_page (). */
 gboolean gf_volume_load (GfVolume *volume, int page, GfPageFunc func, gpointer data,
                          GError **error);
 gboolean gf_volume_filter (GfVolume *volume, const GfRange *ranges, gboolean takes_floats,

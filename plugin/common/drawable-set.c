@@ -205,3 +205,13 @@ gf_drawable_set_stack (const GfDrawableSet *input)
   return (GfStack){ input->sources, input->n_drawables, input->selections,
                     .comment = input->comment };
 }
+
+gboolean
+gf_image_is_measurement (GfHandle image)
+{
+  GimpParasite *mark = gimp_image_get_parasite (image, "gpu-filters-measurement");
+  const gboolean is_marked = mark != NULL;
+
+  gimp_parasite_free (mark);
+  return is_marked;
+}

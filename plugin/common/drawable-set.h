@@ -54,6 +54,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfDrawableSet, gf_drawable_set_free)
 gboolean gf_check_drawable (const GfFilter *filter, GfHandle image, GfHandle drawable,
                             GError **error);
 
+/* Whether a batch has marked the image so (batch/gimp/convert.scm). A file's rules then hold. */
+gboolean gf_image_is_measurement (GfHandle image);
+
 /* Borrows from the set. */
 GfStack gf_drawable_set_stack (const GfDrawableSet *input);
 

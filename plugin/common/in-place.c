@@ -7,8 +7,10 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "engine/chain/bands.h"
 #include "engine/core/apply.h"
 #include "engine/core/map.h"
+#include "files/samples.h"
 
 /* A shadow buffer that is ready. */
 typedef struct
@@ -79,6 +81,31 @@ place_result (gpointer data, const GfShape *last, GError **error)
   return TRUE;
 }
 
+/* A batch has no selection, so the whole layer is written. */
+static gboolean
+apply_to_measurement (GArray *steps, const GfSource *source, const GfSink *sink, GfRun *run,
+                      GError **error)
+{
+  g_autoptr (GfImage) page = gf_image_new_from_source (source, NULL, error);
+  g_autoptr (GPtrArray) samples = gf_range_samples_new ();
+  GfShape shape = gf_stack_shape (&(GfStack){ source, 1 });
+
+  if (!page)
+    return FALSE;
+  page->format.is_measurement = TRUE;
+  gf_range_samples_add (samples, page, 1);
+
+  g_autofree GfRange *ranges = gf_ranges_new (samples);
+  g_autoptr (GfImage) result = gf_apply_to_page ((GfStep *) steps->data, (int) steps->len, &page,
+                                                 &shape, ranges, FALSE, run, error)
+                                   ? gf_image_convert (page, source->format.sample, error)
+                                   : NULL;
+
+  shape.region.area.x = shape.region.area.y = 0;
+  return result && (!sink->open || sink->open (sink->data, &shape, error))
+         && sink->write (sink->data, 0, result, error);
+}
+
 /* `area` is NULL for all that remains of the drawable. */
 static gboolean
 fill_shadow (Replacement *self, const GfDrawableSet *input, int index, GArray *steps,
@@ -93,8 +120,11 @@ fill_shadow (Replacement *self, const GfDrawableSet *input, int index, GArray *s
 
   shadow.port.buffer = buffer;
   sink.open = area ? NULL : place_result;
-  if (!gf_apply_steps ((GfStep *) steps->data, (int) steps->len, &(GfStack){ source, 1 },
-                       area ? &(GfRegion){ *area, 0, 1 } : NULL, &sink, &self->progress.run, error))
+  if (!(gf_image_is_measurement (input->image)
+            ? apply_to_measurement (steps, source, &sink, &self->progress.run, error)
+            : gf_apply_steps ((GfStep *) steps->data, (int) steps->len, &(GfStack){ source, 1 },
+                              area ? &(GfRegion){ *area, 0, 1 } : NULL, &sink, &self->progress.run,
+                              error)))
     return FALSE;
   gegl_buffer_flush (buffer);
   g_array_append_val (self->changes, shadow.change);

@@ -82,7 +82,8 @@ gf_delegate (GimpImage *image, GfHandle drawable, const GfSettings *settings, Gf
              GError **error)
 {
   if (!settings->filter->operation || !gf_check_drawable (settings->filter, image, drawable, NULL)
-      || !gf_settings_validate (settings, NULL) || !is_worth_delegating (drawable, settings))
+      || !gf_settings_validate (settings, NULL) || !is_worth_delegating (drawable, settings)
+      || gf_image_is_measurement (image))
     return FALSE;
 
   const int ticket = g_random_int_range (1, G_MAXINT);

@@ -7,6 +7,8 @@ import tifffile
 from batch_support import blobs, load, load_pages, noise, said_about, save, save_pages
 from samples import fits_unit
 
+from support import xcf
+
 GEO = (34735, "H", 8, (1, 1, 0, 1, 1024, 0, 1, 1))
 BLUR = ("gaussian", "--sigma=2")
 STEPS = {
@@ -338,3 +340,45 @@ def test_a_chain_of_blurs_dithers_a_measurement(through):
     counts = noise((48, 64), np.uint16)
     plain = through(counts, *BLUR, "--then", *BLUR).astype(int)
     assert np.abs(through(counts, *BLUR, "--then", *BLUR, "--dither") - plain).max() == 1
+
+
+@pytest.mark.parametrize("options", [no_data("0"), rgb_with(0)])
+def test_holes_and_bands_are_dithered(through, options):
+    steps = np.repeat(np.uint8([[100, 101]]), 32, axis=1).repeat(64, axis=0)
+    pixels = np.dstack([steps] * 4) if "photometric" in options else steps
+    plain, dithered = (
+        np.atleast_3d(through(pixels, "gaussian", "--sigma=8", *more, **options))[..., -1]
+        for more in ([], ["--dither"])
+    )
+    assert not plain.std(axis=0).any()
+    assert 100.1 < dithered[:, 27].mean() < 100.45
+    assert (dithered[:, 0] == 100).all()
+
+
+def test_a_transforms_result_is_not_dithered(through):
+    steps = ("radon", "--then", *BLUR)
+    np.testing.assert_array_equal(through(noise(), *steps, "--dither"), through(noise(), *steps))
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        BLUR,
+        (*BLUR, "--light=linear"),
+        ("bilateral", "--then", "straighten", "--angle=4", "--crop"),
+    ],
+)
+def test_an_xcf_is_a_measurement_as_a_tiff_is(command, through, tmp_path, steps):
+    counts = (noisy_step() * 3000 + 400).astype(np.uint16)
+    xcf.write(tmp_path / "in.xcf", xcf.Picture([xcf.Layer(counts[..., None])]))
+    command(*steps, "-o", "out.xcf", "in.xcf")
+    found = xcf.read(tmp_path / "out.xcf").pixels[..., 0]
+    np.testing.assert_allclose(found, through(counts, *steps), rtol=0, atol=1)
+    assert b"gpu-filters-measurement" not in (tmp_path / "out.xcf").read_bytes()
+
+
+def test_frequency_separation_counts_levels_in_the_files_range(command, tmp_path):
+    tifffile.imwrite(tmp_path / "in.tif", (noisy_step() * 4000 + 400).astype(np.uint16))
+    command("frequency-separation", "--method=bilateral", "-o", "out.xcf", "in.tif")
+    (low,) = (x for x in xcf.read(tmp_path / "out.xcf").layers if x.name.startswith("Low"))
+    assert (low.pixels[:, 48, 0].astype(int) - low.pixels[:, 47, 0]).mean() > 0.6 * 4000

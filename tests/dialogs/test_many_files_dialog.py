@@ -155,6 +155,21 @@ def test_a_saved_step_keeps_the_arguments_that_parse(user, tmp_path):
     assert_array_equal(load(tmp_path / "out/a.png"), expected)
 
 
+def test_a_step_can_give_measurements_a_curve(user, tmp_path):
+    scan = tmp_path / "in/a.png"
+    save(scan, noise()[..., 0].astype(np.uint16) * 257)
+    user.open_many_files(
+        f"[Files]\ninput={scan.parent}\noutput={tmp_path}/out\n"
+        "[Step 1]\nfilter=gaussian\ncurve=true\n"
+    )
+    user.desktop.press("alt+o")
+    close_report(user)
+    expected = by_command(user, scan, "gaussian", "--light=linear")
+    assert_array_equal(load(tmp_path / "out/a.png"), expected)
+    assert expected.mean() > load(scan).mean() + 1000
+    assert "curve=true" in (user.home.profile / "gpu-filters-many-files.ini").read_text()
+
+
 def test_a_volume_is_previewed_by_its_middle_slice(user, tmp_path):
     slices = [np.roll(noise(), 37 * z, 1) for z in range(5)]
     source, outputs = tmp_path / "in/stack.tif", tmp_path / "out"

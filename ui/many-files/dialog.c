@@ -7,7 +7,6 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "ui/many-files/last-request.h"
 #include "ui/many-files/parts.h"
 #include "ui/progress-window.h"
 #include "ui/widgets/canvas.h"

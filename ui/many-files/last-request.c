@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "ui/many-files/last-request.h"
+#include "ui/many-files/parts.h"
 
 #include <glib/gi18n-lib.h>
 #include <libgimp/gimp.h>
 
+#include "batch/steps.h"
 #include "engine/filters/list.h"
 #include "files/codecs/table.h"
 
@@ -53,6 +54,7 @@ load_step (GKeyFile *file, const char *group, GfRequest *request, GfNotes *notes
     }
   settings.is_volume = filter->flags & GF_FILTER_TAKES_VOLUMES
                        && g_key_file_get_boolean (file, group, "volume", NULL);
+  gf_settings_name_light (&settings, g_key_file_get_boolean (file, group, "curve", NULL));
   g_array_append_val (request->steps, settings);
 }
 
@@ -106,6 +108,8 @@ gf_last_request_save (const GfRequest *request)
       g_key_file_set_string (file, group, "arguments", arguments);
       if (settings->is_volume)
         g_key_file_set_boolean (file, group, "volume", TRUE);
+      if (gf_settings_is_named (settings, "light"))
+        g_key_file_set_boolean (file, group, "curve", TRUE);
     }
   g_key_file_save_to_file (file, path, NULL);
 }

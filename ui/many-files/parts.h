@@ -19,6 +19,11 @@ struct GfManyFiles
   void (*choice_changed) (GfManyFiles *shared); /* the steps, `step` or `path` */
 };
 
+/* What the dialog last ran, kept between sessions in GIMP's folder for the user. What is missing or
+ * makes no sense is left at its default. Notes tell what a step has lost. */
+GfRequest gf_last_request_load (GfNotes *notes);
+void gf_last_request_save (const GfRequest *request);
+
 /* The controls for all of the request but its steps. */
 GtkWidget *gf_file_form_new (GfManyFiles *shared);
 

@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "batch/preview-page.h"
+#include "batch/steps.h"
 #include "engine/core/map.h"
 #include "ui/editor.h"
 
@@ -17,7 +18,7 @@ struct GfStepEditor
   /* A map is a file here. Its row lies outside the editor, since typing in it rebuilds the editor.
    */
   GtkWidget *map_row, *map_entry;
-  GtkWidget *volume; /* a check button, likewise */
+  GtkWidget *volume, *curve; /* check buttons, likewise */
 
   GtkWidget *holder;
   GfEditor *editor; /* in the holder, unless there is no step */
@@ -36,22 +37,24 @@ get_step (const GfStepEditor *self)
   return &g_array_index (self->steps, GfSettings, self->index);
 }
 
+/* What the controls outside the editor say. */
 static void
-keep_map (const GfStepEditor *self)
+keep_file_settings (const GfStepEditor *self)
 {
   GfSettings *step = get_step (self);
   const GfParam *map = gf_filter_find_map (step->filter);
 
   if (map)
     gf_settings_set_text (step, map, gtk_entry_get_text (GTK_ENTRY (self->map_entry)));
+  step->is_volume = gtk_toggle_button_get_active (GTK_TOGGLE_BUTTON (self->volume));
+  gf_settings_name_light (step, gtk_toggle_button_get_active (GTK_TOGGLE_BUTTON (self->curve)));
 }
 
 static void
 keep_settings (GfForm *form, GfStepEditor *self)
 {
   *get_step (self) = *gf_form_get_settings (form);
-  get_step (self)->is_volume = gtk_toggle_button_get_active (GTK_TOGGLE_BUTTON (self->volume));
-  keep_map (self);
+  keep_file_settings (self);
 }
 
 static void
@@ -185,39 +188,48 @@ start_afresh (GfStepEditor *self)
 }
 
 static void
-map_typed (GfStepEditor *self)
+file_settings_changed (GfStepEditor *self)
 {
-  keep_map (self);
+  if (self->index < 0)
+    return;
+  keep_file_settings (self);
   start_afresh (self);
 }
 
 static void
-volume_toggled (GfStepEditor *self, GtkToggleButton *button)
+show_switch (GtkWidget *button, gboolean applies, gboolean is_on)
 {
-  if (self->index < 0 || get_step (self)->is_volume == gtk_toggle_button_get_active (button))
-    return;
-  get_step (self)->is_volume = gtk_toggle_button_get_active (button);
-  start_afresh (self);
+  gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (button), is_on);
+  gtk_widget_set_visible (button, applies);
 }
 
 void
 gf_step_editor_show (GfStepEditor *self, int index, const char *path)
 {
+  const GfSettings *step = index < 0 ? NULL : &g_array_index (self->steps, GfSettings, index);
+  const GfParam *map = step ? gf_filter_find_map (step->filter) : NULL;
+
+  self->index = -1; /* while the controls change */
+  gf_entry_update (self->map_entry, map ? gf_settings_get_text (step, map) : "");
+  gtk_widget_set_visible (self->map_row, map != NULL);
+  show_switch (self->volume, step && step->filter->flags & GF_FILTER_TAKES_VOLUMES,
+               step && step->is_volume);
+  show_switch (self->curve, step && gf_param_find (step->filter, "light"),
+               step && gf_settings_is_named (step, "light"));
   self->index = index;
   g_free (self->path);
   self->path = g_strdup (path);
-
-  const GfParam *map = index < 0 ? NULL : gf_filter_find_map (get_step (self)->filter);
-
-  g_signal_handlers_block_by_func (self->map_entry, map_typed, self);
-  gf_entry_update (self->map_entry, map ? gf_settings_get_text (get_step (self), map) : "");
-  g_signal_handlers_unblock_by_func (self->map_entry, map_typed, self);
-  gtk_widget_set_visible (self->map_row, map != NULL);
-  gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (self->volume),
-                                index >= 0 && get_step (self)->is_volume);
-  gtk_widget_set_visible (self->volume,
-                          index >= 0 && get_step (self)->filter->flags & GF_FILTER_TAKES_VOLUMES);
   start_afresh (self);
+}
+
+static GtkWidget *
+add_switch (GfStepEditor *self, GtkWidget *row, const char *label, const char *tooltip)
+{
+  GtkWidget *button = gf_pack (row, gtk_check_button_new_with_mnemonic (label), FALSE);
+
+  gtk_widget_set_tooltip_text (button, tooltip);
+  g_signal_connect_swapped (button, "toggled", G_CALLBACK (file_settings_changed), self);
+  return button;
 }
 
 static void
@@ -232,21 +244,24 @@ add_map_row (GfStepEditor *self, GtkWidget *column)
   gf_pack (row, gf_file_entry_new (&any_file, self->map_entry), TRUE);
   gtk_label_set_mnemonic_widget (GTK_LABEL (label), self->map_entry);
   gtk_widget_set_tooltip_text (row, _ ("An image file that is white where the filter should work"));
-  g_signal_connect_swapped (self->map_entry, "changed", G_CALLBACK (map_typed), self);
+  g_signal_connect_swapped (self->map_entry, "changed", G_CALLBACK (file_settings_changed), self);
 }
 
 GfStepEditor *
 gf_step_editor_new (GtkWidget *column, GArray *steps)
 {
   GfStepEditor *self = g_new0 (GfStepEditor, 1);
+  GtkWidget *switches =
+      gf_pack (column, gf_box_new (GTK_ORIENTATION_HORIZONTAL, GF_GROUP_SPACING), FALSE);
 
   self->steps = steps;
   add_map_row (self, column);
   self->volume =
-      gf_pack (column, gtk_check_button_new_with_mnemonic (_ ("Take pages as a vol_ume")), FALSE);
-  gtk_widget_set_tooltip_text (
-      self->volume, _ ("Take a file's pages as the slices of a volume, and reach across them"));
-  g_signal_connect_swapped (self->volume, "toggled", G_CALLBACK (volume_toggled), self);
+      add_switch (self, switches, _ ("Take pages as a vol_ume"),
+                  _ ("Take a file's pages as the slices of a volume, and reach across them"));
+  self->curve = add_switch (self, switches, _ ("Give measurements a tone curve"),
+                            _ ("In linear light, take files such as 16-bit gray scans for sRGB "
+                               "pictures. This changes their sums"));
   self->holder = gf_pack (column, gf_box_new (GTK_ORIENTATION_VERTICAL, 0), TRUE);
   return self;
 }
