@@ -295,7 +295,8 @@ filter_pages (Work *work, const GfStack *stack, GError **error)
   const GfSettings *steps = (GfSettings *) work->steps->data;
   const int n_steps = (int) work->steps->len;
   gboolean writes = n_steps == 0 || !gf_settings_is_dry_run (&steps[n_steps - 1]);
-  g_autofree GfChange *changes = work->changes = g_new (GfChange, stack->n_pages);
+  g_autoptr (GArray) array = g_array_sized_new (FALSE, FALSE, sizeof (GfChange), stack->n_pages);
+  GfChange *changes = work->changes = (GfChange *) array->data;
   g_autoptr (GfChain) chain = gf_chain_new (steps, n_steps, stack, &job->run);
   g_autoptr (GfQueue) queue = NULL;
 

@@ -213,7 +213,8 @@ gf_volume_filter (GfVolume *volume, const GfRange *ranges, gboolean takes_floats
                   GError **error)
 {
   const int stride = volume->slicing.stride, count = volume->slicing.count;
-  g_autofree GfImage **pages = g_new (GfImage *, count);
+  g_autoptr (GPtrArray) borrowed = g_ptr_array_sized_new (count);
+  GfImage **pages = (GfImage **) borrowed->pdata;
   GfTask task = gf_task_new (run);
 
   for (int first = volume->origin; first < volume->origin + stride; first++)

@@ -127,7 +127,7 @@ add_planes (GfReader *reader, int unit, GError **error)
   if (!reader->comment)
     reader->comment = read_cards (decoder->fits);
   if (n_axes > 3 && reader->pages->len == 0 && sizes[2] > 1)
-    reader->slicing.count = (int) MIN (sizes[2], G_MAXINT);
+    reader->slicing = (GfSlicing){ 1, (int) MIN (sizes[2], G_MAXINT) };
   if (n_planes > GF_FILE_MAX_PAGES)
     return gf_refuse_data (error, _ ("The file claims more than the limit of %d pages"),
                            GF_FILE_MAX_PAGES);

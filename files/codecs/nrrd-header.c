@@ -172,7 +172,7 @@ read_axes (GHashTable *fields, Axis axes[MAX_AXES], GError **error)
 static gboolean
 add_pages (GfReader *reader, GHashTable *fields, GfPage page, GError **error)
 {
-  Axis axes[MAX_AXES];
+  Axis axes[MAX_AXES] = { 0 };
   const int n_axes = read_axes (fields, axes, error);
   const char *units = get (fields, *get (fields, "spaceunits") ? "spaceunits" : "units");
   g_autoptr (GString) later = g_string_new (NULL);
@@ -248,26 +248,34 @@ gf_nrrd_header_read (GfReader *reader, GfNrrdLayout *layout, GError **error)
   return add_pages (reader, fields, page, error);
 }
 
-/* For a file of another format. Returns the sizes after x and y. */
-static char *
-describe_axes (GString *text, const GfDocument *document, const GfPage *page)
+/* What the file leaves open is taken to be cubic. */
+static GfSpacing
+complete_spacing (GfSpacing spacing, const GfSlicing *slicing)
+{
+  if (slicing->x > 0)
+    spacing = (GfSpacing){ slicing->x, slicing->x, 0, "mm" };
+  spacing.x = spacing.x > 0 ? spacing.x : 1;
+  spacing.y = spacing.y > 0 ? spacing.y : spacing.x;
+  spacing.z = slicing->z > 0 ? slicing->z : spacing.z > 0 ? spacing.z : spacing.x;
+  return spacing;
+}
+
+/* For a file of another format. `later` gets the sizes after x and y. */
+static void
+describe_axes (GString *text, GString *later, const GfDocument *document, const GfPage *page)
 {
   const GfSlicing *slicing = &document->slicing;
-  const int stride = MAX (slicing->stride, 1),
-            count = slicing->count > 0 ? slicing->count : document->n_pages;
   const gboolean is_hyperstack =
-      count < document->n_pages && document->n_pages % ((gint64) stride * count) == 0;
-  const int n_times = is_hyperstack ? document->n_pages / stride / count : 1;
-  const gboolean is_rgb = page->channels > 1, has_channels = is_hyperstack && stride > 1;
-  const GfSpacing spacing =
-      slicing->x > 0 && slicing->z > 0 ? (GfSpacing){ slicing->x, slicing->x, slicing->z, "mm" }
-      : page->spacing.z > 0 && page->spacing.x > 0
-          ? page->spacing
-          : (GfSpacing){ 1, 1, page->spacing.z > 0 ? page->spacing.z : 1, "" };
+      slicing->count > 0 && slicing->stride > 0
+      && document->n_pages % ((gint64) slicing->stride * slicing->count) == 0;
+  const int count = is_hyperstack ? slicing->count : document->n_pages;
+  const int n_channels = is_hyperstack ? slicing->stride : 1,
+            n_times = document->n_pages / n_channels / count;
+  const gboolean is_rgb = page->channels > 1, has_channels = n_channels > 1;
+  const GfSpacing spacing = complete_spacing (page->spacing, slicing);
   const double lengths[] = { spacing.x, spacing.y, spacing.z, spacing.z * document->first_page };
   char numbers[G_N_ELEMENTS (lengths)][G_ASCII_DTOSTR_BUF_SIZE];
   g_autoptr (GString) comment = g_string_new (document->comment);
-  GString *later = g_string_new (NULL);
 
   for (gsize i = 0; i < G_N_ELEMENTS (lengths); i++)
     g_ascii_formatd (numbers[i], sizeof numbers[i], "%.12g", lengths[i]);
@@ -288,10 +296,8 @@ describe_axes (GString *text, const GfDocument *document, const GfPage *page)
     g_string_append_printf (text, "space units: \"%s\" \"%s\" \"%s\"\n", spacing.unit, spacing.unit,
                             spacing.unit);
   if (has_channels)
-    g_string_append_printf (later, " %d", stride);
-  g_string_append_printf (later, n_times > 1 ? " %d %d" : " %d",
-                          is_hyperstack ? count : document->n_pages, n_times);
-  return g_string_free (later, FALSE);
+    g_string_append_printf (later, " %d", n_channels);
+  g_string_append_printf (later, n_times > 1 ? " %d %d" : " %d", count, n_times);
 }
 
 char *
@@ -299,16 +305,16 @@ gf_nrrd_header_format (const GfWriter *writer, const GfPage *page, gboolean *is_
 {
   const GfMetadata *carried = writer->carried;
   const char *type = type_names[page->number];
-  g_autoptr (GString) text = g_string_new (NULL);
-  g_autofree char *later =
-      carried->keeps_format ? NULL : describe_axes (text, &writer->document, page);
+  g_autoptr (GString) text = g_string_new (NULL), later = g_string_new (NULL);
 
+  if (!carried->keeps_format)
+    describe_axes (text, later, &writer->document, page);
   for (guint i = 0; carried->keeps_format && i < carried->blocks->len; i++)
     {
       const GfMetadataBlock *block = carried->blocks->pdata[i];
 
       if (g_str_equal (block->name, LATER_SIZES))
-        later = g_strdup (block->data->str);
+        g_string_assign (later, block->data->str);
       else if (g_str_equal (block->name, GZIPPED))
         *is_gzipped = TRUE;
       else
@@ -317,11 +323,11 @@ gf_nrrd_header_format (const GfWriter *writer, const GfPage *page, gboolean *is_
 
   int n_axes = 2 + (page->channels > 1);
 
-  for (const char *c = later; *c; c++)
+  for (const char *c = later->str; *c; c++)
     n_axes += *c == ' ';
   return g_strdup_printf (
       "NRRD000%d\ntype: %.*s\ndimension: %d\nsizes: %s%d %d%s\nendian: %s\nencoding: %s\n%s\n",
       carried->keeps_format ? 5 : 4, (int) strcspn (type, "|"), type, n_axes,
-      page->channels > 1 ? "3 " : "", page->width, page->height, later,
+      page->channels > 1 ? "3 " : "", page->width, page->height, later->str,
       G_BYTE_ORDER == G_BIG_ENDIAN ? "big" : "little", *is_gzipped ? "gzip" : "raw", text->str);
 }

@@ -220,7 +220,6 @@ write_page (GfWriter *writer, const GfPage *page, const GfImage *pixels, GError 
 {
   State *state = writer->state;
   const int step = is_as_stored (page, pixels) ? (int) (G_MAXINT / row_size (page)) : 1;
-  g_autofree guint8 *row = g_malloc (row_size (page));
   gboolean fits = TRUE, written = writer->n_written > 0 || write_header (writer, page);
 
   if (writer->n_written == 0)
@@ -229,6 +228,9 @@ write_page (GfWriter *writer, const GfPage *page, const GfImage *pixels, GError 
       || page->channels != state->first.channels || page->number != state->first.number)
     return gf_refuse (error,
                       _ ("The pages differ in size or type, which NRRD cannot hold. Write TIFF"));
+
+  guint8 *row = g_malloc (row_size (page));
+
   for (int y = 0, count; written && y < page->height; y += count)
     {
       count = MIN (step, page->height - y);
@@ -239,6 +241,7 @@ write_page (GfWriter *writer, const GfPage *page, const GfImage *pixels, GError 
           writer, step == 1 ? row : gf_image_row (pixels, y), count * row_size (page),
           y + count == page->height && writer->n_written + 1 == writer->document.n_pages);
     }
+  g_free (row);
   if (!fits && gf_numbers[page->number].minimum < 0)
     gf_notes_add (writer->notes, GF_NOTE_DETAIL,
                   _ ("Values beyond the range of its integers were clipped"));

@@ -16,7 +16,7 @@ typedef struct
 {
   const char *filter, *arguments;
   int size[3];
-  double z_spacing;
+  float z_spacing;
   GfSample sample;
   int channels;
   GfTone tone;
@@ -183,16 +183,18 @@ static void
 compare_with_single_passes (const Volume *volume, const GPtrArray *results)
 {
   Volume once = *volume;
-  g_autoptr (GPtrArray) last = NULL;
 
   gf_settings_parse_all (&once.settings, "iterations=1", NULL);
-  for (int pass = 0; pass < argument (volume, "iterations"); pass++)
+
+  g_autoptr (GPtrArray) last = filter (&once, 0);
+
+  for (int pass = 1; pass < argument (volume, "iterations"); pass++)
     {
       g_autoptr (GPtrArray) before = last;
 
+      for (guint z = 0; z < before->len; z++)
+        once.pages[z] = gf_image_source (before->pdata[z]);
       last = filter (&once, 0);
-      for (guint z = 0; z < last->len; z++)
-        once.pages[z] = gf_image_source (last->pdata[z]);
     }
   for (guint z = 0; z < results->len; z++)
     g_assert_cmpfloat (gf_test_max_difference (results->pdata[z], last->pdata[z]), <, 1e-5);

@@ -180,7 +180,18 @@ blur_through_nodes (GfDevice *device, Plan *plan, const Pass *passes, int n_pass
   int size[2] = { strip->input.width, strip->input.height };
   int sizes[2 * GF_N_STEPS][2];
   gsize largest = 0;
+  GError *error = NULL;
 
+  for (const Pass *pass = passes; pass < passes + n_passes; pass++)
+    {
+      if (!gf_gaussian_axis_prepare (&plan->axes[pass->axis], &strip->spans[pass->axis]))
+        {
+          gf_set_memory_error (&error, strip->input.stride * strip->input.height);
+          gf_device_fail (device, error);
+          return;
+        }
+      gf_gaussian_axis_upload (&plan->axes[pass->axis], device);
+    }
   for (int i = 0; i < n_passes - 1; i++)
     {
       size[passes[i].axis > 0] = plan->axes[passes[i].axis].lengths[passes[i].step];
@@ -189,8 +200,6 @@ blur_through_nodes (GfDevice *device, Plan *plan, const Pass *passes, int n_pass
         largest = MAX (largest, gf_plane_stride (GF_SAMPLE_FLOAT, strip->input.channels, size[axis])
                                     * size[!axis]);
     }
-  for (int i = 0; i < n_passes; i++)
-    gf_gaussian_axis_upload (&plan->axes[passes[i].axis], device);
 
   const int depth = strip->input.depth;
   guint8 *scratch[2] = { gf_device_take (device, largest * depth),
@@ -218,20 +227,14 @@ blur_through_nodes (GfDevice *device, Plan *plan, const Pass *passes, int n_pass
   gf_device_give_back (device, scratch[1]);
 }
 
-static gboolean
-prepare_axes (Plan *plan, const GfStrip *strip)
-{
-  return gf_gaussian_axis_prepare (&plan->axes[0], &strip->spans[0])
-         && gf_gaussian_axis_prepare (&plan->axes[1], &strip->spans[1]);
-}
-
 static gpointer
 prepare_early (gpointer data)
 {
   Plan *plan = data;
 
   /* If this fails, filter_strip () tries again and reports it. */
-  prepare_axes (plan, &plan->coming);
+  for (int axis = 0; axis < 2; axis++)
+    gf_gaussian_axis_prepare (&plan->axes[axis], &plan->coming.spans[axis]);
   return NULL;
 }
 
@@ -245,15 +248,6 @@ expect_strip (GfStep *step, const GfStrip *strip)
   plan->coming = *strip;
   if (has_matrices (plan))
     plan->preparing = g_thread_try_new ("gaussian-plan", prepare_early, plan, NULL);
-}
-
-static void
-fail_to_prepare (GfDevice *device, const GfStrip *strip)
-{
-  GError *error = NULL;
-
-  gf_set_memory_error (&error, strip->input.stride * strip->input.height);
-  gf_device_fail (device, error);
 }
 
 /* The same voxels with y and z exchanged. */
@@ -284,17 +278,15 @@ blur_along_z (GfDevice *device, Plan *plan, const GfStrip *strip)
   const GfPlane slices = gf_strip_volume (&pages, z->length);
   const GfPlane original = gf_plane_page (*input, z->start - z->window_start);
   const GfOutput result = { as_sections (&slices), as_sections (&original), 1.0f };
-  const GfStrip sections = { { { 0 }, *z },
+  const GfStrip sections = { { { 0 }, *z, *z },
                              as_sections (input),
                              .progress_start = strip->progress_start,
                              .progress_end = strip->progress_start };
 
   if (plan->axes[2].spacing == 1)
     convolve (device, &unchanged, &plan->axes[2], &sections, &result);
-  else if (gf_gaussian_axis_prepare (&plan->axes[2], z))
-    blur_through_nodes (device, plan, passes, G_N_ELEMENTS (passes), &sections, &result);
   else
-    fail_to_prepare (device, strip);
+    blur_through_nodes (device, plan, passes, G_N_ELEMENTS (passes), &sections, &result);
   return slices;
 }
 
@@ -319,10 +311,8 @@ filter_strip (GfDevice *device, GfStep *step, const GfStrip *stacked)
   g_clear_pointer (&plan->preparing, g_thread_join);
   if (!has_matrices (plan))
     convolve (device, &plan->axes[0], &plan->axes[1], &strip, &result);
-  else if (prepare_axes (plan, &strip))
-    blur_through_nodes (device, plan, passes, order_passes (plan, passes), &strip, &result);
   else
-    fail_to_prepare (device, &strip);
+    blur_through_nodes (device, plan, passes, order_passes (plan, passes), &strip, &result);
   if (plan->axes[2].margin > 0)
     gf_device_give_back (device, strip.input.pixels);
 }
