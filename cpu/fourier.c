@@ -48,7 +48,7 @@ make_gains (const Views *views)
 static void
 filter_view (const Views *views, float *row, fftwf_complex *spectrum)
 {
-  const int bins = views->op->bins, gap = views->period - bins;
+  const int bins = views->op->sinogram.width, gap = views->period - bins;
 
   gf_row_filter_apply (&views->filter, row, spectrum);
   for (int i = 0; i < gap; i++)
@@ -92,7 +92,7 @@ make_waves (const GfRect *tile, gpointer scratch, gconstpointer data)
 
   for (int i = tile->y; i < tile->y + tile->height; i++)
     {
-      op->read (op->source, &(GfRect){ 0, i, op->bins, 1 }, scratch, op->bins * sizeof *row);
+      memcpy (row, gf_plane_pixel (&op->sinogram, 0, i), op->sinogram.width * sizeof *row);
       filter_view (views, row, spectrum);
       fftwf_execute_dft_r2c (views->to_waves, row, spectrum);
       for (int k = views->period / 2 + 1; k < views->n_waves; k++)
@@ -130,31 +130,31 @@ write_rows (gpointer data, const GfRect *rows, guint8 *pixels, gsize stride)
 void
 gf_cpu_fourier (GfDevice *device, const GfFourierOp *op)
 {
-  const int period = gf_fft_length (op->bins + LEAST_GAP);
+  const int period = gf_fft_length (op->sinogram.width + LEAST_GAP);
   Views views = { op, .period = period, (int) (HIGHEST_FREQUENCY * period),
                   gf_fft_get (GF_FFT_FROM_REAL, period) };
   fftwf_complex *amplitudes =
-      gf_device_take (device, sizeof (fftwf_complex) * op->n_views * views.n_waves);
+      gf_device_take (device, sizeof (fftwf_complex) * op->sinogram.height * views.n_waves);
 
   if (!amplitudes)
     return;
-  views.filter = gf_row_filter_new (op->kernel, op->edge_weights, op->bins);
+  views.filter = gf_row_filter_new (op->kernel, op->edge_weights, op->sinogram.width);
   views.gains = make_gains (&views);
-  views.series = g_new (GfHarmonics, op->n_views);
-  for (ptrdiff_t i = 0; i < op->n_views; i++)
+  views.series = g_new (GfHarmonics, op->sinogram.height);
+  for (ptrdiff_t i = 0; i < op->sinogram.height; i++)
     views.series[i].amplitudes = amplitudes + i * views.n_waves;
 
   if (gf_tile_loop_run (device, &(GfTileLoop){ .func = make_waves,
                                                .data = &views,
                                                .width = 1,
-                                               .height = op->n_views,
+                                               .height = op->sinogram.height,
                                                .tile_width = 1,
                                                .tile_height = VIEWS_AT_ONCE,
                                                .scratch_size = sizeof (float) * 3
                                                                * MAX (views.filter.padded, period),
                                                .share = VIEWS_SHARE }))
     gf_sum_waves (device, &(GfWaveSum){ .series = views.series,
-                                        .n_series = op->n_views,
+                                        .n_series = op->sinogram.height,
                                         .n_waves = views.n_waves,
                                         .width = op->area.width,
                                         .height = op->area.height,

@@ -4,25 +4,21 @@
 
 #include "gpu/gpu.h"
 #include "gpu/kernels/per-pixel-arguments.h"
-#include "gpu/kernels/spans-arguments.h"
-
-static void
-launch_spans (GfDevice *device, const char *kernel, const GfPlane *output, gpointer arguments)
-{
-  gf_gpu_launch ((GfGpu *) device, &(GfLaunch){ GF_MODULE_SPANS,
-                                                kernel,
-                                                { gf_divide_up (output->width, GF_WARP),
-                                                  gf_divide_up (output->height, GF_SPAN_ROWS) },
-                                                { GF_WARP, GF_SPAN_ROWS },
-                                                .instructions = 200,
-                                                .arguments = arguments });
-}
 
 #define DEFINE_SPAN(name, Op)                                                                      \
   void gf_gpu_##name (GfDevice *device, const Op *op)                                              \
   {                                                                                                \
-    launch_spans (device, #name, &op->output.plane,                                                \
-                  &(Op##Arguments){ *op, gf_divide_up (op->output.plane.width, GF_WARP) });        \
+    Op##Arguments arguments = { *op, gf_divide_up (op->output.plane.width, GF_WARP) };             \
+                                                                                                   \
+    gf_gpu_launch ((GfGpu *) device,                                                               \
+                   &(GfLaunch){ GF_MODULE_SPANS,                                                   \
+                                #name,                                                             \
+                                { arguments.blocks_across,                                         \
+                                  gf_divide_up (op->output.plane.height, GF_SPAN_ROWS) },          \
+                                { GF_WARP, GF_SPAN_ROWS },                                         \
+                                0,                                                                 \
+                                _Generic(op, const GfFindStripesOp * : 1e5, default : 200),        \
+                                &arguments });                                                     \
   }
 
 GF_SPAN_PRIMITIVES (DEFINE_SPAN)

@@ -74,7 +74,7 @@ gf_gpu_project (GfDevice *device, const GfProjectOp *op)
 void
 gf_gpu_fft (GfDevice *device, const GfFftOp *op)
 {
-  GfFftArguments arguments = { *op, 1, (int) g_bit_storage (op->spectra.width) - 1 };
+  GfFftArguments arguments = { *op, 1, (int) g_bit_storage (op->spectra.width) };
 
   gf_gpu_launch ((GfGpu *) device, &(GfLaunch){ GF_MODULE_FFT,
                                                 "fft",

@@ -24,7 +24,7 @@ transform_tile (const GfRect *tile, gpointer scratch, gconstpointer data)
   const GfFftOp *op = job->op;
   const int first = CLAMP (-op->first, 0, job->length);
   const int end = CLAMP (op->rows.width - op->first, first, job->length);
-  const gsize spectrum_size = op->spectra.width * sizeof (float);
+  const gsize spectrum_size = op->spectra.width * sizeof (fftwf_complex);
   float *samples = scratch;
   fftwf_complex *spectrum = (fftwf_complex *) (samples + job->length);
 
@@ -50,7 +50,7 @@ transform_tile (const GfRect *tile, gpointer scratch, gconstpointer data)
 void
 GF_PER_PATH (gf_cpu_fft) (GfDevice *device, const GfFftOp *op)
 {
-  const int length = op->spectra.width - 2;
+  const int length = 2 * (op->spectra.width - 1);
   const Transforms job = { op, length,
                            gf_fft_get (op->inverse ? GF_FFT_TO_REAL : GF_FFT_FROM_REAL, length) };
 

@@ -27,12 +27,10 @@ typedef struct
 } GfTable;
 
 /* GfFilterRowsOp and then GfBackProjectOp, without linear interpolation's aliases above 0.625
- * cycles a bin. Both callbacks are called from several threads at once. */
+ * cycles a bin. The callback is called from several threads at once. */
 typedef struct
 {
-  int n_views, bins;
-  GfTransferFunc read; /* the weighted sinogram */
-  gpointer source;
+  GfPlane sinogram; /* weighted */
   const float *kernel, *edge_weights;
   const GfView *views;
   GfBeam beam;

@@ -13,15 +13,6 @@
 #define GF_COS_6 0.19134172f
 #define GF_COS_7 0.09754516f
 
-/* Unrolling is what keeps the arrays of a block in registers. */
-#if defined(__CUDA_ARCH__) || defined(__clang__)
-#define GF_UNROLLED _Pragma ("unroll")
-#elif defined(__CUDACC__)
-#define GF_UNROLLED
-#else
-#define GF_UNROLLED _Pragma ("GCC unroll 8")
-#endif
-
 GF_TEMPLATE GfFloats
 gf_weigh_two (GfFloats a, float a_weight, GfFloats b, float b_weight)
 {

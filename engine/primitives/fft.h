@@ -20,6 +20,6 @@ typedef struct
 {
   GfPlane rows;
   int first;
-  GfPlane spectra; /* one channel, with real and imaginary parts in turn; aligned for pairs */
+  GfPlane spectra; /* two channels: the real and imaginary parts */
   bool inverse;
 } GfFftOp;

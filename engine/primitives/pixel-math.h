@@ -15,6 +15,15 @@
 #define GF_INLINE static inline
 #endif
 
+/* Unrolling is what keeps small arrays in registers. */
+#if defined(__CUDA_ARCH__) || defined(__clang__)
+#define GF_UNROLLED _Pragma ("unroll")
+#elif defined(__CUDACC__)
+#define GF_UNROLLED
+#else
+#define GF_UNROLLED _Pragma ("GCC unroll 8")
+#endif
+
 /* Alpha below this counts as none: its reciprocal must stay finite. */
 #define GF_LEAST_ALPHA 1e-30f
 

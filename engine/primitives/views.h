@@ -26,9 +26,9 @@ enum
   GF_WIDEST_DEAD_RUN = 3,
   GF_SPOT_REACH = 2, /* the rows and columns to each side that a sample is compared with */
 #ifdef __CUDACC__
-  GF_COLUMNS_AT_ONCE = 1
+  GF_FLOATS_AT_ONCE = 2
 #else
-  GF_COLUMNS_AT_ONCE = 64
+  GF_FLOATS_AT_ONCE = 64
 #endif
 };
 
@@ -128,18 +128,20 @@ typedef struct
 
   /* In place of that, writes 1 for a bright spot, -1 for a sample that lies as far below all of its
    * neighbours, and otherwise 0. */
-  bool marks;
+  int marks; /* GCC does not vectorise a choice by a bool */
 } GfMendSpotsOp;
 
-/* `rows` and `columns` are the five around the sample. */
+/* `rows` are the five around the sample; x0 to x4 are the columns. */
 GF_INLINE float
-gf_mend_spot (const GfMendSpotsOp *op, const float *const rows[5], const int columns[5])
+gf_mend_spot (const GfMendSpotsOp *op, const float *const rows[5], int x0, int x1, int x, int x3,
+              int x4)
 {
+  const int columns[] = { x0, x1, x, x3, x4 };
   const bool alone = op->input.height == 1;
   const float leeway = alone ? INFINITY : 0.0f; /* waives what is asked of the other rows */
-  const int x = columns[2];
   float low[5], middle[5], range[5];
 
+  GF_UNROLLED
   for (int i = 0; i < 5; i++)
     {
       const float up = rows[1][columns[i]], own = rows[2][columns[i]], down = rows[3][columns[i]];
@@ -157,17 +159,17 @@ gf_mend_spot (const GfMendSpotsOp *op, const float *const rows[5], const int col
   const float darkest_in_column = gf_lesser (gf_lesser (rows[0][x], low[2]), rows[4][x]) - leeway;
   const float darkest_around =
       gf_lesser (gf_lesser (low[1], low[3]), gf_lesser (rows[1][x], rows[3][x]) + leeway);
-  const float beside = gf_greater (gf_lesser (rows[2][columns[0]], rows[2][columns[1]]),
-                                   gf_lesser (rows[2][columns[3]], rows[2][columns[4]]));
+  const float beside =
+      gf_greater (gf_lesser (rows[2][x0], rows[2][x1]), gf_lesser (rows[2][x3], rows[2][x4]));
   const float around = gf_greater (gf_greater (median, beside), darkest_in_column);
   const bool is_bright = value > gf_greater (around + tolerance, op->least);
   /* On a slope, a wide spot draws the median up; its column holds that back. */
   const float estimate =
       gf_lesser (median, gf_greater (gf_greater (rows[0][x], low[2]), rows[4][x]) + leeway);
+  const float mark = value < darkest_around - tolerance ? -1.0f : 0.0f;
+  const float if_bright = op->marks ? 1.0f : estimate, otherwise = op->marks ? mark : value;
 
-  if (op->marks)
-    return is_bright ? 1.0f : value < darkest_around - tolerance ? -1.0f : 0.0f;
-  return is_bright ? estimate : value;
+  return is_bright ? if_bright : otherwise;
 }
 
 /* Mirrors an index about the first and last of `count`. */
@@ -192,24 +194,16 @@ gf_mend_spots_span (const GfMendSpotsOp *op, int view, int y, int start, int end
     gf_plane_stack_row (input, view, gf_reflect (own + 1, input->height)),
     gf_view_row (input, view, y + 2),
   };
-  const int inner_end = gf_clamp (width - GF_SPOT_REACH, start, end);
+  const int inner_start = gf_clamp (GF_SPOT_REACH, start, end);
+  const int inner_end = gf_clamp (width - GF_SPOT_REACH, inner_start, end);
   float *__restrict to = gf_view_row (&op->output, view, y);
 
-  for (int x = start; x < end;)
-    if (x >= GF_SPOT_REACH && x < inner_end)
-      for (; x < inner_end; x++)
-        {
-          const int columns[] = { x - 2, x - 1, x, x + 1, x + 2 };
-
-          to[x] = gf_mend_spot (op, rows, columns);
-        }
-    else
-      {
-        const int columns[] = { gf_reflect (x - 2, width), gf_reflect (x - 1, width), x,
-                                gf_reflect (x + 1, width), gf_reflect (x + 2, width) };
-
-        to[x++] = gf_mend_spot (op, rows, columns);
-      }
+  for (int x = inner_start; x < inner_end; x++)
+    to[x] = gf_mend_spot (op, rows, x - 2, x - 1, x, x + 1, x + 2);
+  for (int side = 0; side < 2; side++)
+    for (int x = side ? inner_end : start; x < (side ? end : inner_start); x++)
+      to[x] = gf_mend_spot (op, rows, gf_reflect (x - 2, width), gf_reflect (x - 1, width), x,
+                            gf_reflect (x + 1, width), gf_reflect (x + 2, width));
 }
 
 /* The mean of each square of binning × binning samples. */
@@ -235,34 +229,38 @@ gf_bin_views_span (const GfBinViewsOp *op, int view, int y, int start, int end)
     }
 }
 
-/* A symmetric filter down each column, with taps of its own. The end rows are repeated. */
+/* A symmetric filter down each column of two channels, such as a spectrum's, with taps of its own.
+ * The end rows are repeated, and the middle tap counts twice. */
 typedef struct
 {
   GfPlaneStack input, output;
-  const float *taps;  /* a row for each distance from 0, with zeros beyond a column's reach */
+  const float *taps;  /* a row like the input's for each distance from 0; zeros beyond the reach */
   const int *reaches; /* for each column; never greater than the one before */
 } GfFilterColumnsOp;
+
+/* Lets the card load two floats at once. */
+#define GF_PAIRS(floats) ((const float *) __builtin_assume_aligned ((floats), 2 * sizeof (float)))
 
 GF_INLINE void
 gf_filter_columns_span (const GfFilterColumnsOp *op, int view, int y, int start, int end)
 {
-  for (int x = start; x < end; x += GF_COLUMNS_AT_ONCE)
+  for (int x = 2 * start; x < 2 * end; x += GF_FLOATS_AT_ONCE)
     {
-      const int count = gf_clamp (end - x, 1, GF_COLUMNS_AT_ONCE);
-      float sums[GF_COLUMNS_AT_ONCE] = { 0.0f };
+      const int count = gf_clamp (2 * end - x, 2, GF_FLOATS_AT_ONCE);
+      float sums[GF_FLOATS_AT_ONCE] = { 0.0f };
 
-      for (int distance = op->reaches[x]; distance > 0; distance--)
+      for (int distance = op->reaches[x / 2]; distance >= 0; distance--)
         {
-          const float *above = gf_view_row (&op->input, view, y - distance) + x;
-          const float *below = gf_view_row (&op->input, view, y + distance) + x;
-          const float *taps = op->taps + (size_t) distance * op->input.plane.width + x;
+          const float *above = GF_PAIRS (gf_view_row (&op->input, view, y - distance) + x);
+          const float *below = GF_PAIRS (gf_view_row (&op->input, view, y + distance) + x);
+          const float *taps =
+              GF_PAIRS (op->taps + (size_t) 2 * distance * op->input.plane.width + x);
 
           for (int i = 0; i < count; i++)
             sums[i] += taps[i] * (above[i] + below[i]);
         }
       for (int i = 0; i < count; i++)
-        gf_view_row (&op->output, view, y)[x + i] =
-            sums[i] + op->taps[x + i] * gf_view_row (&op->input, view, y)[x + i];
+        gf_view_row (&op->output, view, y)[x + i] = sums[i];
     }
 }
 

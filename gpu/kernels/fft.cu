@@ -122,7 +122,7 @@ GF_DEVICE void
 transform_row (const GfFftArguments &arguments, int, int y)
 {
   const GfFftOp &op = arguments.op;
-  const int length = op.spectra.width - 2, gaps = (LENGTH >> arguments.length_bits) - 1;
+  const int length = 1 << arguments.length_bits, gaps = (LENGTH >> arguments.length_bits) - 1;
   float *row = pixel_address<float> (op.rows, 0, y),
         *spectrum = pixel_address<float> (op.spectra, 0, y);
   Values values = {};

@@ -2,13 +2,7 @@
 
 #pragma once
 
-#include "engine/primitives/convert.h"
-#include "engine/primitives/disc.h"
-#include "engine/primitives/gain-map.h"
-#include "engine/primitives/layers.h"
-#include "engine/primitives/morphology.h"
-#include "engine/primitives/pointwise.h"
-#include "engine/primitives/split-bands.h"
+#include "engine/primitives/list.h"
 #include "gpu/kernels/arguments.h"
 
 GF_DECLARE_ARGUMENTS (GfConvert);
@@ -19,3 +13,14 @@ GF_DECLARE_ARGUMENTS (GfSplitBands);
 GF_DECLARE_ARGUMENTS (GfPointwise);
 GF_DECLARE_ARGUMENTS (GfDilate);
 GF_DECLARE_ARGUMENTS (GfDisc);
+
+/* A block of a span primitive is a warp wide and so tall, as rows share their neighbours. */
+#define GF_SPAN_ROWS 8
+
+#define GF_DECLARE_SPAN(name, Op)                                                                  \
+  typedef struct                                                                                   \
+  {                                                                                                \
+    Op op;                                                                                         \
+    int blocks_across;                                                                             \
+  } Op##Arguments;
+GF_SPAN_PRIMITIVES (GF_DECLARE_SPAN)

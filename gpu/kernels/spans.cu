@@ -2,8 +2,8 @@
 
 /* The primitives that are written once, as a function that makes a span of a row. */
 
+#include "gpu/kernels/per-pixel-arguments.h"
 #include "gpu/kernels/pixels.cuh"
-#include "gpu/kernels/spans-arguments.h"
 
 #define DEFINE(name, Op)                                                                           \
   GF_DEVICE void make_##name (const Op##Arguments &arguments, int block_x, int block_y)            \

@@ -12,10 +12,10 @@ gf_check_fft (GfCheck *check)
   const gsize stride = (length + 2) * sizeof (float);
   const GfPlane spectra = { gf_check_upload_bytes (check, NULL, stride * height),
                             stride,
-                            length + 2,
+                            length / 2 + 1,
                             height,
                             GF_SAMPLE_FLOAT,
-                            1 };
+                            2 };
   const int start = MAX (first, 0), count = MIN (first + length, width) - start;
   const GfPlane back = gf_check_target (check, gf_check_floats (1), count, height);
   GfRaster *expected = gf_check_raster (check, 1, count, height);

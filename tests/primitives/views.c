@@ -213,31 +213,49 @@ gf_check_bin_views (GfCheck *check)
   gf_check_samples (check, &views.output.plane, views.expected, 6e-7);
 }
 
+/* Floats as pairs, which are aligned as such. */
+static GfPlaneStack
+pair_up (GfCheck *check, const GfPlaneStack *floats)
+{
+  const GfImage *image = gf_check_download (check, &floats->plane);
+  guint8 *pixels = gf_check_upload_bytes (check, image->pixels, image->stride * image->height);
+
+  return (
+      GfPlaneStack){ { pixels, image->stride, image->width / 2, image->height, GF_SAMPLE_FLOAT, 2 },
+                     floats->height,
+                     floats->first };
+}
+
 void
 gf_check_filter_columns (GfCheck *check)
 {
-  const int width = gf_check_length (check, 200), reach = gf_check_int (check, 0, 12);
+  const int width = 2 * gf_check_length (check, 100), reach = gf_check_int (check, 0, 12);
   Views views = new_views (check, width, gf_check_length (check, 20), 7);
   float *taps = draw_table (check, width * (reach + 1), -0.1, 0.1);
   int *reaches = gf_check_alloc (check, width * sizeof *reaches);
 
   for (int x = 0; x < width; x++)
     {
-      reaches[x] = reach - x * reach / width;
-      for (int distance = reaches[x] + 1; distance <= reach; distance++)
+      reaches[x / 2] = reach - x / 2 * 2 * reach / width;
+      for (int distance = reaches[x / 2] + 1; distance <= reach; distance++)
         taps[distance * width + x] = 0.0f;
     }
   add_rows (check, &views, width);
 
-  const GfFilterColumnsOp op = { views.input, views.output, send (check, taps, width * (reach + 1)),
+  const GfFilterColumnsOp op = { pair_up (check, &views.input), pair_up (check, &views.output),
+                                 send (check, taps, width * (reach + 1)),
                                  gf_check_upload_bytes (check, reaches, width * sizeof *reaches) };
+  GfPlane result = op.output.plane;
 
   GF_DEVICE_CALL (check->device, filter_columns, &op);
   FOR_EACH_SAMPLE (views.output)
-    for (int i = -reach; i <= reach; i++)
+    for (int i = 0; i <= reach; i++)
       *expected_at (&views, view, y, x) +=
-          taps[ABS (i) * width + x] * input_at (&views, view, y + i, x);
-  gf_check_samples (check, &views.output.plane, views.expected, 5e-7);
+          taps[i * width + x]
+          * (input_at (&views, view, y - i, x) + input_at (&views, view, y + i, x));
+  result.width = width;
+  result.channels = 1;
+  gf_check_samples (check, &result, views.expected, 5e-7);
 }
 
 void

@@ -60,10 +60,8 @@ combine_row (int row, int worker, gpointer data)
         }
 
       const float upper = count > 0 ? gf_median (values, count) : NAN;
-      float lower = count % 2 || count == 0 ? upper : values[0];
+      const float lower = count > 0 ? gf_value_of_rank (values, count, (count - 1) / 2) : NAN;
 
-      for (int i = 1; count % 2 == 0 && i < count / 2; i++)
-        lower = MAX (lower, values[i]);
       job->median[(frames->rows.first + row) * width + x] = (lower + upper) / 2.0f;
     }
 }
@@ -120,41 +118,27 @@ usual_beam (const float *beams, gsize count)
   return n_lit > LEAST_LIT * n_seen ? gf_median (lit, n_lit) : 0.0f;
 }
 
-typedef struct
-{
-  const GfDetector *detector;
-  float usual;
-  float *scratch; /* a row for each worker */
-} Marking;
-
-/* In a row of flat - dark. */
+/* In a row of flat - dark. `beams` is room for a row. */
 static void
-mark_dead_pixels (int row, int worker, gpointer data)
+mark_dead_pixels (const GfDetector *detector, float usual, float *row, float *beams)
 {
-  const Marking *job = data;
-  const int width = job->detector->full_width;
-  const gboolean repair = job->detector->settings.repair == GF_REPAIR_AUTO;
-  float *marked = job->detector->beam + (gsize) row * width;
-  float *beams = job->scratch + (gsize) worker * width;
+  const int width = detector->full_width;
+  const gboolean repair = detector->settings.repair == GF_REPAIR_AUTO;
   float window[2 * DEAD_RADIUS + 1];
 
   for (int x = 0; x < width; x++)
-    beams[x] = marked[x] > 0.0f ? marked[x] : 0.0f;
+    beams[x] = row[x] > 0.0f ? row[x] : 0.0f;
   for (int x = 0; x < width; x++)
-    {
-      const float beam = beams[x];
-      const gboolean faint =
-          beam < FAINT_ON_DETECTOR * job->usual
-          || (beam < 0.5f * job->usual
-              && beam < FAINT_BESIDE_NEIGHBORS
-                            * gf_median_around (beams, width, x, DEAD_RADIUS, window));
-
-      marked[x] = beam > 0.0f && !(repair && faint) ? beam : NAN;
-    }
+    if (beams[x] == 0.0f
+        || (repair && beams[x] < 0.5f * usual
+            && beams[x] < fmaxf (FAINT_ON_DETECTOR * usual,
+                                 FAINT_BESIDE_NEIGHBORS
+                                     * gf_median_around (beams, width, x, DEAD_RADIUS, window))))
+      row[x] = NAN;
 }
 
 static gboolean
-set_beam (GfDetector *detector, GfTask *task, GError **error)
+set_beam (GfDetector *detector, GError **error)
 {
   static const char *const complaints[2][2] = {
     { N_ ("The open beam is no brighter than black-level"),
@@ -175,19 +159,20 @@ set_beam (GfDetector *detector, GfTask *task, GError **error)
       detector->beam[i] -= detector->dark[i];
     }
 
-  Marking job = { detector, usual_beam (detector->beam, size) };
+  const float usual = usual_beam (detector->beam, size);
 
-  if (job.usual == 0.0f)
+  if (usual == 0.0f)
     return gf_refuse_data (
         error, "%s",
         _ (complaints[stacks[GF_FRAME_FLAT].n_pages > 0][stacks[GF_FRAME_DARK].n_pages > 0]));
   /* Half a count, if these are counts. */
-  detector->darkest = MAX (job.usual > 16.0f ? 0.5f / job.usual : 0.0f, GF_LEAST_TRANSMISSION);
+  detector->darkest = MAX (usual > 16.0f ? 0.5f / usual : 0.0f, GF_LEAST_TRANSMISSION);
 
-  g_autofree float *scratch = job.scratch =
-      g_new (float, (gsize) task->n_threads * detector->full_width);
+  g_autofree float *scratch = g_new (float, detector->full_width);
 
-  return gf_task_for (task, detector->full_height, mark_dead_pixels, &job, error);
+  for (gsize start = 0; start < size; start += detector->full_width)
+    mark_dead_pixels (detector, usual, detector->beam + start, scratch);
+  return TRUE;
 }
 
 /* Medians over views and then over neighbouring bins keep noise and hot pixels out of it. */
@@ -378,7 +363,7 @@ calibrate (GfDetector *detector, GfTask *task, double share, GError **error)
       || (n_later > 0
           && !combine_frames (detector, GF_FRAME_FLAT, n_earlier, n_later, 0.0f, detector->change,
                               task, error))
-      || !set_beam (detector, task, error))
+      || !set_beam (detector, error))
     return FALSE;
   gf_task_step (task, 0.3 * share);
 

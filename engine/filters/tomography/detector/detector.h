@@ -2,8 +2,8 @@
 
 /* From a scanner's frames to attenuations, with the axis upright and the pixels binned.
  *
- * Calibration uses the flats, the darks and the middle rows of the projections, so it does not
- * depend on which slices are wanted. */
+ * Calibration uses the flats, the darks, the middle rows of all projections and the whole of a few,
+ * so it does not depend on which slices are wanted. */
 
 #pragma once
 

@@ -94,16 +94,16 @@ retrieve_phase (gconstpointer data, GfStageViews *views)
   GfDevice *device = views->device;
   const GfPlaneStack *input = &views->input, *output = &views->output;
   const int width = input->plane.width, step = filter->length - 2 * filter->reach;
-  const int n_floats = filter->length + 2, n_views = gf_plane_stack_count (input);
+  const int n_waves = filter->length / 2 + 1, n_views = gf_plane_stack_count (input);
   const int most =
-      gf_rows_that_fit (n_views, sizeof (float) * n_floats * input->height, SPECTRA_BYTES);
+      gf_rows_that_fit (n_views, sizeof (float[2]) * n_waves * input->height, SPECTRA_BYTES);
   GfFilterColumnsOp op = {
-    { gf_plane_new (device, GF_SAMPLE_FLOAT, 1, n_floats, most * input->height), input->height,
+    { gf_plane_new (device, GF_SAMPLE_FLOAT, 2, n_waves, most * input->height), input->height,
       input->first },
-    { gf_plane_new (device, GF_SAMPLE_FLOAT, 1, n_floats, most * output->height), output->height,
+    { gf_plane_new (device, GF_SAMPLE_FLOAT, 2, n_waves, most * output->height), output->height,
       output->first },
-    gf_stage_table (views, filter->taps, sizeof (float) * n_floats * (filter->reach + 1)),
-    gf_stage_table (views, filter->reaches, sizeof (int) * n_floats),
+    gf_stage_table (views, filter->taps, sizeof (float[2]) * n_waves * (filter->reach + 1)),
+    gf_stage_table (views, filter->reaches, sizeof (int) * n_waves),
   };
 
   for (int view = 0; view < n_views; view += most)
@@ -150,12 +150,13 @@ design_column (const GfPhaseFilter *filter, double blur, int index)
           wave = next;
         }
     }
-  for (gsize x = (gsize) 2 * index; x < (gsize) 2 * index + 2; x++)
+  taps[0] /= 2.0;
+  filter->reaches[index] = reach;
+  for (gsize distance = 0; distance <= (gsize) reach; distance++)
     {
-      filter->reaches[x] = reach;
-      for (gsize distance = 0; distance <= (gsize) reach; distance++)
-        filter->taps[distance * (filter->length + 2) + x] =
-            (float) (taps[distance] / count / filter->length);
+      float *pair = filter->taps + distance * (filter->length + 2) + (gsize) 2 * index;
+
+      pair[0] = pair[1] = (float) (taps[distance] / count / filter->length);
     }
 }
 
@@ -166,7 +167,7 @@ gf_phase_filter_new (GfProjections *projections, double blur)
   const int length = MIN (1 << g_bit_storage (projections->width + 2 * reach - 1), GF_LONGEST_FFT);
   GfPhaseFilter *filter = g_new (GfPhaseFilter, 1);
 
-  *filter = (GfPhaseFilter){ length, reach, g_new (int, length + 2),
+  *filter = (GfPhaseFilter){ length, reach, g_new (int, length / 2 + 1),
                              g_new0 (float, (gsize) (reach + 1) * (length + 2)) };
   for (int index = 0; index <= length / 2; index++)
     design_column (filter, blur, index);
