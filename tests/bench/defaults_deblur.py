@@ -2,12 +2,13 @@
 """Deblur's rows in defaults.py. With `--half 0`, its constants were chosen by these."""
 
 import io
+import itertools
 
 import numpy as np
 from PIL import Image
 from scipy import ndimage
 
-from support.camera import blurred, psnr
+from support.camera import CAMERAS, blurred, exposures, psnr
 
 LEAST_PSNR = 32
 # The blur's sigma in pixels, and the noise's in 8-bit levels.
@@ -101,9 +102,28 @@ def _jpeg_blocks(bench):
     )
 
 
+def _cameras(bench):
+    """Each picture is shot out of focus with one of the cameras, whose noise is not white."""
+    random = np.random.default_rng(1)
+    soft = {
+        name: next(exposures(blurred(pixels, 2.5), camera, random))
+        for (name, pixels), camera in zip(bench.pictures.items(), itertools.cycle(CAMERAS.values()))
+    }
+    results = bench.filtered("deblur", soft)
+    gains = {n: psnr(results[n], truth) - psnr(soft[n], truth) for n, truth in bench.pictures.items()}
+    bench.row(
+        "Deblur, soft shots from simulated cameras",
+        "None loses more than 0.5 dB",
+        f"{np.mean(list(gains.values())):.2f} dB gained; at worst {min(gains.values()):.2f}",
+        min(gains.values()) >= -0.5,
+        _lowest(gains, "gains {:.1f} dB".format, soft, results),
+    )
+
+
 def judge(bench):
     _as_they_are(bench)
     _soft_background(bench)
     for sigma, noise in DEGRADATIONS:
         _degraded(bench, sigma, noise)
     _jpeg_blocks(bench)
+    _cameras(bench)

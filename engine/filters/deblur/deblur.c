@@ -15,15 +15,15 @@ typedef GfDeblurSettings Settings;
 /* What Denoise would leave as fine grain is amplified here, so it runs this much stronger. */
 #define DENOISE_GAIN 1.2
 
-/* Denoise measures flat parts, where a JPEG is cleanest. Where the blocks show this many times as
- * much noise, it is told their level instead. */
-#define BLOCKS_DOMINATE 2
+/* Denoise measures flat parts, where a JPEG or a camera's own smoothing leaves least. Where other
+ * parts show this many times as much noise, it is told their level instead. */
+#define MOST_NOISE_RATIO 2
 
 typedef struct
 {
   GfSoftness softness;
-  GfStep denoise; /* with its own measurement */
-  double noise_level;
+  GfStep denoise;       /* with its own measurement */
+  gboolean tells_noise; /* to Denoise, in place of that */
 } Measurement;
 
 static GfSettings
@@ -78,7 +78,12 @@ measure (G_GNUC_UNUSED const GfStep *step, const GfStack *stack, GfRun *run, GEr
   if (!gf_step_measure_in_task (&measured->denoise, stack, &task, &share, error)
       || !gf_measure_softness (stack->pages, &task, &measured->softness, error))
     return NULL;
-  measured->noise_level = gf_step_report (&measured->denoise, NULL).values[0];
+
+  const double level = gf_step_report (&measured->denoise, NULL).values[0];
+
+  measured->tells_noise = measured->softness.noise > MOST_NOISE_RATIO * level;
+  if (!measured->tells_noise)
+    measured->softness.noise = level;
   return g_steal_pointer (&bytes);
 }
 
@@ -111,13 +116,12 @@ denoise_into (GfDevice *device, const GfStep *step, const GfStrip *whole, int ma
   const Measurement *measured = measurement_of (step);
   g_auto (GfStep) denoise = { denoise_settings (gf_deblur_settings (&step->settings)->denoise),
                               g_bytes_ref (measured->denoise.measurement) };
-  const double blocks = measured->softness.block_noise;
   const GfNeeds own = gf_settings_needs (&denoise.settings);
   GfStrip strip = *whole;
   GfSpan *x = &strip.spans[0], *y = &strip.spans[1];
 
-  if (blocks > BLOCKS_DOMINATE * measured->noise_level)
-    gf_denoise_settings (&denoise.settings)->noise_level = blocks;
+  if (measured->tells_noise)
+    gf_denoise_settings (&denoise.settings)->noise_level = measured->softness.noise;
   for (GfSpan *span = x; span <= y; span++)
     {
       *span = gf_span_new (span->image_size, span->start, span->length, margin, GF_EDGE_MIRROR);
@@ -147,9 +151,7 @@ denoise_into (GfDevice *device, const GfStep *step, const GfStrip *whole, int ma
 static void
 filter_strip (GfDevice *device, GfStep *step, const GfStrip *strip)
 {
-  const Measurement *measured = measurement_of (step);
-  const double sigma = sigma_of (step);
-  const double noise = MAX (measured->noise_level, measured->softness.block_noise);
+  const double sigma = sigma_of (step), noise = measurement_of (step)->softness.noise;
   const float amount = (float) gf_deblur_settings (&step->settings)->amount / 100;
   const GfRect output = gf_strip_output_area (strip);
   GfPlane planes[1 + GF_DECONVOLVE_SPARES], *picture = &planes[0];

@@ -37,7 +37,12 @@ enum
 
 /* A scene with less power than this at 10 cycles per patch, once restored, has no crisp outline.
  * Like a sky of clouds, it may be soft of itself. */
-#define LEAST_SCENE_POWER 600
+#define LEAST_SCENE_POWER 1000
+
+/* From this multiple of the fit's top on, the blur has left only grain. White noise in R, G and B
+ * has this share of its variance in the luminance. */
+#define GRAIN_START     1.5
+#define LUMINANCE_SHARE 0.56
 
 /* Darker patches are scaled as if they had this luminance. */
 #define DARKEST 0.01f
@@ -174,8 +179,8 @@ find_block_step (const Survey *survey, int axis)
 }
 
 /* Least squares, for log (power × (band / 10)^exponent) = c − σ² ω². */
-static double
-fit_sigma (const Survey *survey)
+static GfSoftness
+fit_spectrum (const Survey *survey)
 {
   double power[N_BANDS] = { 0 }, noise = INFINITY, n = 0, x = 0, y = 0, xx = 0, xy = 0;
   int top = N_BANDS - 1;
@@ -204,8 +209,12 @@ fit_sigma (const Survey *survey)
   const gboolean is_sure = n > 3 && variance * pow (2 * G_PI * top / SIDE, 2) >= LEAST_DECAY
                            && exp ((y + variance * x) / n) >= LEAST_SCENE_POWER;
 
-  return is_sure && sqrt (variance) >= LEAST_SIGMA ? fmin (sqrt (variance), GF_MOST_MEASURED_SIGMA)
-                                                   : 0;
+  if (!is_sure || variance < pow (LEAST_SIGMA, 2))
+    return (GfSoftness){ 0 };
+  for (int band = (int) ceil (GRAIN_START * top); band < N_BANDS; band++)
+    noise = fmax (noise, power[band]);
+  return (GfSoftness){ fmin (sqrt (variance), GF_MOST_MEASURED_SIGMA),
+                       sqrt (noise / LUMINANCE_SHARE) };
 }
 
 /* The patches overlap by up to half, and all lie alike on a JPEG's grid. */
@@ -248,9 +257,10 @@ gf_measure_softness (const GfSource *source, GfTask *task, GfSoftness *softness,
 
   gf_task_step (task, 0.25);
   done = done && gf_task_for (task, survey->n_patches, measure_patch, survey, error);
-  softness->sigma = fit_sigma (survey);
-  softness->block_noise =
-      NOISE_PER_BLOCK_STEP * MIN (find_block_step (survey, 0), find_block_step (survey, 1));
+  *softness = fit_spectrum (survey);
+  softness->noise =
+      fmax (softness->noise,
+            NOISE_PER_BLOCK_STEP * fmin (find_block_step (survey, 0), find_block_step (survey, 1)));
   for (int i = 0; i < survey->n_patches; i++)
     gf_image_free (survey->patches[i].image);
   return done;

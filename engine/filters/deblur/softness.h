@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Measures a picture's blur from its power spectrum, and the steps between a JPEG's blocks, which
- * are edges that must not be sharpened. */
+/* Measures a picture's blur from its power spectrum, and the grain and the steps between a JPEG's
+ * blocks, which must not be sharpened. */
 
 #pragma once
 
@@ -12,8 +12,8 @@
 
 typedef struct
 {
-  double sigma;       /* in pixels; 0 if the picture is sharp, or has too little detail to tell */
-  double block_noise; /* in 8-bit levels: the white noise that stands in for a JPEG's errors */
+  double sigma; /* in pixels; 0 if the picture is sharp, or has too little detail to tell */
+  double noise; /* in 8-bit levels: white noise as strong as the worst grain, or as the blocks */
 } GfSoftness;
 
 /* A large picture is sampled, at places that depend only on its size. */
