@@ -21,31 +21,24 @@ show_progress (const GfTally *tally, G_GNUC_UNUSED gpointer data)
   return TRUE;
 }
 
-static const char *
-text_or_empty (const char *const *texts, GfBatchText which)
-{
-  return texts[which] ? texts[which] : "";
-}
-
 gboolean
-gf_batch_procedure_run (GimpRunMode mode, const char *const *texts, gboolean overwrite,
-                        GError **error)
+gf_batch_procedure_run (GfCall *call, GError **error)
 {
   static const GfListener listener = { .say = say, .progress = show_progress };
-  const char *format = text_or_empty (texts, GF_BATCH_FORMAT);
+  const char *format = call->texts[GF_BATCH_FORMAT];
   g_auto (GfRequest) request = gf_request_new ();
   g_auto (GfPlan) plan = { NULL };
 
-  if (mode != GIMP_RUN_NONINTERACTIVE)
+  if (call->mode != GIMP_RUN_NONINTERACTIVE)
     return gf_many_files_dialog_run ();
-  g_ptr_array_add (request.inputs, g_strdup (text_or_empty (texts, GF_BATCH_FILES)));
-  request.output = g_strdup (text_or_empty (texts, GF_BATCH_FOLDER));
+  g_ptr_array_add (request.inputs, g_strdup (call->texts[GF_BATCH_FILES]));
+  request.output = g_strdup (call->texts[GF_BATCH_FOLDER]);
   request.format = *format ? g_strdup (format) : NULL;
   request.into_folder = TRUE;
-  request.overwrite = overwrite;
+  request.overwrite = call->overwrite;
   if (!*request.output)
     return gf_refuse (error, _ ("Choose an output folder"));
-  if (!gf_parse_steps (request.steps, text_or_empty (texts, GF_BATCH_STEPS), error))
+  if (!gf_parse_steps (request.steps, call->texts[GF_BATCH_STEPS], error))
     return FALSE;
   if (gf_request_step (&request, 0)->filter->own_files)
     return gf_refuse (error, _ ("%s reads and writes its own files, so it runs alone"),

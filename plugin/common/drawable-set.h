@@ -34,14 +34,6 @@ typedef struct
   GfNotes notes;
 } GfReply;
 
-static inline void
-gf_reply_clear (GfReply *reply)
-{
-  gf_notes_clear (&reply->notes);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GfReply, gf_reply_clear)
-
 /* Fails, saying what to do, if the filter cannot take these drawables. No pixel is read yet.
  * A set keeps the sizes and tiles that it has seen, so after a dialog, during which the user may
  * have edited the image, open a new one. */

@@ -41,12 +41,14 @@ explain_missing_live_filters (void)
                           module);
 }
 
-char *
-gf_procedure_info (void)
+gboolean
+gf_info_run (GfCall *call, G_GNUC_UNUSED GError **error)
 {
   g_autofree char *backend = gf_backend_describe ();
   g_autofree char *missing = has_live_filters () ? NULL : explain_missing_live_filters ();
 
-  return g_strdup_printf ("GPU Filters %s, %s%s%s", GF_VERSION, backend, missing ? "\n" : "",
-                          missing ? missing : "");
+  gf_notes_add (&call->reply.notes, GF_NOTE_RESULT, "GPU Filters %s, %s", GF_VERSION, backend);
+  if (missing)
+    gf_notes_add (&call->reply.notes, GF_NOTE_RESULT, "%s", missing);
+  return TRUE;
 }

@@ -38,17 +38,16 @@ show_slices (GfMemorySink *slices)
 }
 
 static gboolean
-run_once (const GfSettings *settings, GimpRunMode mode, gboolean overwrite, GfReply *reply,
-          GError **error)
+run_once (GfCall *call, GError **error)
 {
-  const gboolean interactive = mode == GIMP_RUN_INTERACTIVE;
+  const gboolean interactive = call->mode == GIMP_RUN_INTERACTIVE;
   g_auto (GfStep)
-      step = { *settings, .storage = &gf_file_storage, .overwrites = interactive || overwrite };
+      step = { call->settings, .storage = &gf_file_storage, .overwrites = interactive || call->overwrite };
   g_auto (GfMemorySink) slices = { 0 };
   const GfSink sink = gf_memory_sink (&slices);
+  GfReply *reply = &call->reply;
   GfProgress progress;
 
-  *reply = (GfReply){ GF_NO_HANDLE };
   if (!interactive)
     gf_progress_start (&progress, _ (step.settings.filter->title), 1, &reply->notes);
   if (interactive ? !gf_run_in_window (&step, &sink, &reply->notes, error)
@@ -59,29 +58,29 @@ run_once (const GfSettings *settings, GimpRunMode mode, gboolean overwrite, GfRe
     }
   reply->results = gf_step_report (&step, &reply->notes);
   reply->image = show_slices (&slices);
-  gf_reply_show (reply, mode);
+  gf_call_show_reply (call);
   return TRUE;
 }
 
 gboolean
-gf_own_files_run (GfSettings *settings, GimpRunMode mode, gboolean overwrite, gpointer config,
-                  GfReply *reply, GError **error)
+gf_own_files_run (GfCall *call, GError **error)
 {
   const GfPreviewInput preview_input = { .storage = &gf_file_storage };
 
-  if (mode != GIMP_RUN_INTERACTIVE)
-    return run_once (settings, mode, overwrite, reply, error);
+  gf_start_gegl ();
+  if (call->mode != GIMP_RUN_INTERACTIVE)
+    return run_once (call, error);
 
   /* After a failure the dialog comes back, so that nothing has to be entered again. */
-  while (gf_dialog_run (settings, &preview_input, config))
+  while (gf_dialog_run (&call->settings, &preview_input, call->config))
     {
       g_autoptr (GError) failure = NULL;
 
-      if (run_once (settings, mode, overwrite, reply, &failure))
+      if (run_once (call, &failure))
         return TRUE;
       if (g_error_matches (failure, GF_ERROR, GF_ERROR_CANCELLED))
         break;
-      gf_message_box_run (NULL, _ (settings->filter->title), failure->message, NULL);
+      gf_message_box_run (NULL, _ (call->settings.filter->title), failure->message, NULL);
     }
   return FALSE;
 }

@@ -20,15 +20,6 @@
 
 typedef enum
 {
-  GF_PROCEDURE_FILTER,
-  GF_PROCEDURE_OWN_FILES,
-  GF_PROCEDURE_STEPS,
-  GF_PROCEDURE_BATCH,
-  GF_PROCEDURE_INFO
-} GfProcedureKind;
-
-typedef enum
-{
   GF_BATCH_FILES,
   GF_BATCH_FOLDER,
   GF_BATCH_STEPS,
@@ -41,11 +32,13 @@ typedef struct
   const char *name, *blurb;
 } GfArgument;
 
+typedef struct GfCall GfCall;
+
 /* The arguments are the image, the filter's, the texts and `overwrite`. The results are the new
  * image, the filter's and the answer. Any may be absent. */
 typedef struct
 {
-  GfProcedureKind kind;
+  gboolean (*run) (GfCall *call, GError **error); /* FALSE with no error if the user cancels */
   gboolean takes_image, makes_image;
   int n_first; /* of the filter's arguments when first released, which calls by position give */
   const char *name, *blurb, *menu_label, *submenu;
@@ -55,48 +48,62 @@ typedef struct
   GfArgument answer;    /* a text */
 } GfProcedure;
 
+/* One call of a procedure, as either version has unpacked it. */
+struct GfCall
+{
+  GimpRunMode mode;
+  GfSettings settings; /* the filter's: as given, or the last values */
+  char *texts[GF_BATCH_N_TEXTS]; /* not NULL, where the procedure takes them */
+  gboolean overwrite;
+  GfHandle image;
+  const GfHandle *drawables;
+  int n_drawables;
+
+  /* Only in GIMP 3: the procedure's, and gf_delegate (). */
+  gpointer config;
+  gboolean (*delegate) (GfCall *call, const GfSettings *settings, GError **error);
+
+  GfReply reply;
+};
+
+void gf_call_clear (GfCall *call);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GfCall, gf_call_clear)
+
 /* Ends with one that has no name. */
 const GfProcedure *gf_procedures (void);
 
 /* GIMP asks only for the names that it was given. */
 const GfProcedure *gf_procedure_find (const char *name);
 
-/* The text of plug-in-gpu-filter, which may be NULL, as an array of one or more GfSettings. */
-GArray *gf_procedure_parse_steps (const char *text, GError **error);
-
-/* Runs the dialog, with a preview of the drawables. FALSE with no error if the user cancels. */
-gboolean gf_procedure_ask (GfHandle image, const GfHandle *drawables, int n_drawables,
-                           GfSettings *settings, gpointer config, GError **error);
-
-/* Filters the drawables, or makes a new image and shows it unless the caller is a script. After a
- * failure everything is as it was. Only filters that replace pixels can be several steps. */
-gboolean gf_procedure_run (const GfDrawableSet *input, const GfSettings *settings, int n_steps,
-                           GimpRunMode mode, GfReply *reply, GError **error);
+/* Call it before any buffer is used. */
+void gf_start_gegl (void);
 
 /* Shows the warnings. Unless the caller is a script, brings the displays up to date. */
-void gf_reply_show (const GfReply *reply, GimpRunMode mode);
+void gf_call_show_reply (const GfCall *call);
 
 /* The text that a procedure with an `answer` returns. */
-char *gf_procedure_answer (const GfProcedure *procedure, const GfReply *reply);
+char *gf_call_answer (const GfCall *call);
 
 /* For a procedure that failed. No error means that the user cancelled. */
 GimpPDBStatusType gf_procedure_status (const GError *error);
 
-/* info.c */
+/* A GfProcedure's `run`, each in a file of its own. */
 
-char *gf_procedure_info (void);
+gboolean gf_info_run (GfCall *call, GError **error);
 
-/* batch.c */
+/* Tells of each file in a message, and fails at the end if any failed. A caller that is not a script
+ * gets the dialog instead. */
+gboolean gf_batch_procedure_run (GfCall *call, GError **error);
 
-/* Any text may be NULL. Tells of each file in a message, and fails at the end if any failed. A
- * caller that is not a script gets the dialog instead. */
-gboolean gf_batch_procedure_run (GimpRunMode mode, const char *const *texts, gboolean overwrite,
-                                 GError **error);
+/* For filters that work from files to a file, and return an image that shows it. */
+gboolean gf_own_files_run (GfCall *call, GError **error);
 
-/* own-files.c: for filters that work from files to a file, and return an image that shows it. */
+/* plugin/gimp3/delegation.c */
 
-gboolean gf_own_files_run (GfSettings *settings, GimpRunMode mode, gboolean overwrite,
-                           gpointer config, GfReply *reply, GError **error);
+/* Has GIMP's own process filter the call's one drawable, where that is possible and faster. Then `error` tells
+ * whether that failed. Returns FALSE, with no pixel changed, if the work is left to the caller, as
+ * is any call with a mistake in it. GEGL need not have been started. */
+gboolean gf_delegate (GfCall *call, const GfSettings *settings, GError **error);
 
 /* Each version's dialog.c */
 

@@ -139,84 +139,28 @@ load_last_values (const GfFilter *filter, GimpRunMode mode)
   return settings;
 }
 
-/* These return FALSE with no error if the user cancels. */
 static gboolean
-run_own_files (const GfFilter *filter, const GimpParam *values, int n_values, GfReply *reply,
-               GError **error)
+unpack (const GfProcedure *procedure, const GimpParam *values, int n_values, GfCall *call,
+        GError **error)
 {
-  const GimpRunMode mode = values[0].data.d_int32;
-  const gboolean has_arguments = mode == GIMP_RUN_NONINTERACTIVE;
-  GfSettings settings = load_last_values (filter, mode);
+  const GimpParam *end = values + n_values;
 
-  return (!has_arguments || read_arguments (&settings, values + 1, n_values - 2, error))
-         && gf_own_files_run (&settings, mode, has_arguments && values[n_values - 1].data.d_int32,
-                              NULL, reply, error);
-}
-
-static gboolean
-run_filter (const GfFilter *filter, const GimpParam *values, int n_values, GfReply *reply,
-            GError **error)
-{
-  const int n_leading = G_N_ELEMENTS (leading_arguments);
-  const GimpRunMode mode = values[0].data.d_int32;
-  const GfHandle image = values[1].data.d_image, drawable = values[2].data.d_drawable;
-  const int n_drawables = drawable != GF_NO_HANDLE;
-  GfSettings settings = load_last_values (filter, mode);
-
-  if (mode == GIMP_RUN_INTERACTIVE
-      && !gf_procedure_ask (image, &drawable, n_drawables, &settings, NULL, error))
-    return FALSE;
-
-  g_autoptr (GfDrawableSet) input =
-      gf_drawable_set_new (filter, image, &drawable, n_drawables, error);
-
-  return input
-         && (mode != GIMP_RUN_NONINTERACTIVE
-             || read_arguments (&settings, values + n_leading, n_values - n_leading, error))
-         && gf_procedure_run (input, &settings, 1, mode, reply, error);
-}
-
-static gboolean
-run_steps (const GimpParam *values, int n_values, GfReply *reply, GError **error)
-{
-  const GfHandle image = values[1].data.d_image, drawable = values[2].data.d_drawable;
-  g_autoptr (GArray) steps =
-      gf_procedure_parse_steps (n_values > 3 ? values[3].data.d_string : NULL, error);
-  const GfSettings *first = steps ? (GfSettings *) steps->data : NULL;
-  g_autoptr (GfDrawableSet) input =
-      first ? gf_drawable_set_new (first->filter, image, &drawable, drawable != GF_NO_HANDLE, error)
-            : NULL;
-
-  return input
-         && gf_procedure_run (input, first, (int) steps->len, values[0].data.d_int32, reply, error);
-}
-
-static gboolean
-run_batch (const GimpParam *values, int n_values, GError **error)
-{
-  const char *texts[GF_BATCH_N_TEXTS] = { NULL };
-
-  for (int i = 0; i < MIN (GF_BATCH_N_TEXTS, n_values - 1); i++)
-    texts[i] = values[1 + i].data.d_string;
-  return gf_batch_procedure_run (
-      values[0].data.d_int32, texts,
-      n_values == GF_BATCH_N_TEXTS + 2 && values[n_values - 1].data.d_int32, error);
-}
-
-static gboolean
-do_work (const GfProcedure *procedure, const GimpParam *values, int n_values, GfReply *reply,
-         GError **error)
-{
-  if (procedure->kind == GF_PROCEDURE_INFO)
+  call->mode = (values++)->data.d_int32;
+  if (procedure->takes_image)
+    {
+      call->image = (values++)->data.d_image;
+      call->drawables = &(values++)->data.d_drawable;
+      call->n_drawables = *call->drawables != GF_NO_HANDLE;
+    }
+  for (int i = 0; procedure->texts[i].name; i++)
+    call->texts[i] = g_strdup (values + i < end && values[i].data.d_string ? values[i].data.d_string : "");
+  if (procedure->filter)
+    call->settings = load_last_values (procedure->filter, call->mode);
+  if (call->mode != GIMP_RUN_NONINTERACTIVE)
     return TRUE;
-  if (procedure->kind == GF_PROCEDURE_BATCH)
-    return run_batch (values, n_values, error);
-  gegl_init (NULL, NULL);
-  gimp_plugin_set_pdb_error_handler (GIMP_PDB_ERROR_HANDLER_PLUGIN);
-  if (procedure->kind == GF_PROCEDURE_STEPS)
-    return run_steps (values, n_values, reply, error);
-  return (procedure->takes_image ? run_filter : run_own_files) (procedure->filter, values, n_values,
-                                                                reply, error);
+  if (procedure->overwrite.name)
+    call->overwrite = (--end)->type == GIMP_PDB_INT32 && end->data.d_int32;
+  return !procedure->filter || read_arguments (&call->settings, values, (int) (end - values), error);
 }
 
 static void
@@ -227,22 +171,23 @@ run (const char *name, int n_values, const GimpParam *values, int *n_returned, G
   const GfProcedure *procedure = gf_procedure_find (name);
   g_autofree char *catalogues = find_catalogues ();
   g_autoptr (GError) error = NULL;
-  g_auto (GfReply) reply = { GF_NO_HANDLE };
+  g_auto (GfCall) call = { .reply = { GF_NO_HANDLE } };
   GimpParam *next = answer;
 
   setlocale (LC_ALL, "");
   bindtextdomain (GETTEXT_PACKAGE, catalogues);
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
-  if (do_work (procedure, values, n_values, &reply, &error))
+  gimp_plugin_set_pdb_error_handler (GIMP_PDB_ERROR_HANDLER_PLUGIN);
+  if (unpack (procedure, values, n_values, &call, &error) && procedure->run (&call, &error))
     {
       *next++ = (GimpParam){ GIMP_PDB_STATUS, { .d_status = GIMP_PDB_SUCCESS } };
       if (procedure->makes_image)
-        *next++ = (GimpParam){ GIMP_PDB_IMAGE, { .d_image = reply.image } };
+        *next++ = (GimpParam){ GIMP_PDB_IMAGE, { .d_image = call.reply.image } };
       for (int i = 0; procedure->filter && i < procedure->filter->n_results; i++)
-        *next++ = (GimpParam){ GIMP_PDB_FLOAT, { .d_float = reply.results.values[i] } };
+        *next++ = (GimpParam){ GIMP_PDB_FLOAT, { .d_float = call.reply.results.values[i] } };
       if (procedure->answer.name)
         *next++ =
-            (GimpParam){ GIMP_PDB_STRING, { .d_string = gf_procedure_answer (procedure, &reply) } };
+            (GimpParam){ GIMP_PDB_STRING, { .d_string = gf_call_answer (&call) } };
     }
   else
     {

@@ -1,1 +1,1 @@
-target_sources(gf-plug-in PRIVATE delegation.c dialog.c main.c order.c version.c)
+target_sources(gf-plug-in PRIVATE delegation.c dialog.c main.c version.c)

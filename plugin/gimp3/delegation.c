@@ -1,12 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "plugin/gimp3/delegation.h"
+/* The plug-in's side of plugin/common/delegation.h. */
 
-#include <glib/gi18n-lib.h>
-
-#include "engine/core/settings.h"
-#include "engine/core/step.h"
 #include "plugin/common/delegation.h"
+#include "plugin/common/procedure.h"
 
 /* A smaller layer travels to the plug-in and back within 20 ms. */
 #define LEAST_PIXELS 1e6
@@ -78,12 +75,14 @@ take_outcome (const GfDelegateOutcome *outcome, GfReply *reply, GError **error)
 }
 
 gboolean
-gf_delegate (GimpImage *image, GfHandle drawable, const GfSettings *settings, GfReply *reply,
-             GError **error)
+gf_delegate (GfCall *call, const GfSettings *settings, GError **error)
 {
-  if (!settings->filter->operation || !gf_check_drawable (settings->filter, image, drawable, NULL)
+  const GfHandle drawable = call->drawables[0];
+  GfReply *reply = &call->reply;
+
+  if (!settings->filter->operation || !gf_check_drawable (settings->filter, call->image, drawable, NULL)
       || !gf_settings_validate (settings, NULL) || !is_worth_delegating (drawable, settings)
-      || gf_image_is_measurement (image))
+ || gf_image_is_measurement (call->image))
     return FALSE;
 
   const int ticket = g_random_int_range (1, G_MAXINT);

@@ -4,8 +4,6 @@
 
 #include "plugin/common/procedure.h"
 #include "plugin/common/properties.h"
-#include "plugin/gimp3/delegation.h"
-#include "plugin/gimp3/order.h"
 
 #define GF_TYPE_PLUG_IN (gf_plug_in_get_type ())
 G_DECLARE_FINAL_TYPE (GfPlugIn, gf_plug_in, GF, PLUG_IN, GimpPlugIn)
@@ -17,151 +15,78 @@ struct _GfPlugIn
 
 G_DEFINE_TYPE (GfPlugIn, gf_plug_in, GIMP_TYPE_PLUG_IN)
 
+/* Fills in the rest of the call from the config. */
 static GimpValueArray *
-return_reply (GimpProcedure *procedure, const GfProcedure *ours, const GfReply *reply)
+run (GimpProcedure *procedure, const GfProcedure *ours, GfCall *call)
 {
+  GError *error = NULL;
+
+  if (ours->filter)
+    call->settings = gf_settings_from_object (ours->filter, call->config);
+  for (int i = 0; ours->texts[i].name; i++)
+    {
+      g_autofree char *text = NULL;
+
+      g_object_get (call->config, ours->texts[i].name, &text, NULL);
+      call->texts[i] = g_strdup (text ? text : "");
+    }
+  if (ours->overwrite.name)
+    g_object_get (call->config, ours->overwrite.name, &call->overwrite, NULL);
+  gimp_plug_in_set_pdb_error_handler (gimp_get_plug_in (), GIMP_PDB_ERROR_HANDLER_PLUGIN);
+  if (!ours->run (call, &error))
+    return gimp_procedure_new_return_values (procedure, gf_procedure_status (error), error);
+
   GimpValueArray *values = gimp_procedure_new_return_values (procedure, GIMP_PDB_SUCCESS, NULL);
 
   if (ours->makes_image)
-    GIMP_VALUES_SET_IMAGE (values, 1, reply->image);
+    GIMP_VALUES_SET_IMAGE (values, 1, call->reply.image);
   for (int i = 0; ours->filter && i < ours->filter->n_results; i++)
-    GIMP_VALUES_SET_DOUBLE (values, 1 + ours->makes_image + i, reply->results.values[i]);
+    GIMP_VALUES_SET_DOUBLE (values, 1 + ours->makes_image + i, call->reply.results.values[i]);
   if (ours->answer.name)
-    GIMP_VALUES_TAKE_STRING (values, 1, gf_procedure_answer (ours, reply));
+    GIMP_VALUES_TAKE_STRING (values, 1, gf_call_answer (call));
   return values;
 }
 
-/* Loading GEGL's operations would be most of a script's wait, and only buffers are used here. */
+/* Moves those of `items`, or of their members, that are in `rest` to `sorted`. Frees `items`. */
 static void
-start_gegl_without_operations (void)
+pick (GimpItem **items, GPtrArray *rest, GPtrArray *sorted)
 {
-  static gboolean has_started;
-
-  /* Only once: after a dialog, other threads may be reading the environment. */
-  if (has_started)
-    return;
-  has_started = TRUE;
-
-  g_autofree char *folders = g_strdup (g_getenv ("GEGL_PATH"));
-
-  g_setenv ("GEGL_PATH", G_SEARCHPATH_SEPARATOR_S, TRUE);
-  gegl_init (NULL, NULL);
-  if (folders)
-    g_setenv ("GEGL_PATH", folders, TRUE);
-  else
-    g_unsetenv ("GEGL_PATH");
-}
-
-static gboolean
-apply (GimpImage *image, const GPtrArray *stack, const GfSettings *steps, int n_steps,
-       GimpRunMode mode, GfReply *reply, GError **error)
-{
-  if (n_steps == 1 && stack->len == 1 && gf_delegate (image, stack->pdata[0], steps, reply, error))
+  for (GimpItem **item = items; *item && rest->len > 0; item++)
     {
-      if (!*error)
-        gf_reply_show (reply, mode);
-      return !*error;
+      if (g_ptr_array_remove (rest, *item))
+        g_ptr_array_add (sorted, *item);
+      if (GIMP_IS_GROUP_LAYER (*item))
+        pick (gimp_item_get_children (*item), rest, sorted);
     }
-  start_gegl_without_operations ();
-
-  g_autoptr (GfDrawableSet) input =
-      gf_drawable_set_new (steps->filter, image, stack->pdata, (int) stack->len, error);
-
-  return input && gf_procedure_run (input, steps, n_steps, mode, reply, error);
+  g_free (items);
 }
 
-/* FALSE with no error if the user cancels. */
-static gboolean
-filter_stack (GimpImage *image, const GPtrArray *stack, GimpProcedureConfig *config,
-              const GfFilter *filter, GimpRunMode mode, GfReply *reply, GError **error)
-{
-  GfSettings settings = gf_settings_from_object (filter, G_OBJECT (config));
-
-  if (mode == GIMP_RUN_INTERACTIVE)
-    {
-      start_gegl_without_operations ();
-      if (!gf_procedure_ask (image, stack->pdata, (int) stack->len, &settings, config, error))
-        return FALSE;
-    }
-  return apply (image, stack, &settings, 1, mode, reply, error);
-}
-
-static gboolean
-apply_steps (GimpImage *image, const GPtrArray *stack, GimpProcedureConfig *config,
-             GimpRunMode mode, GfReply *reply, GError **error)
-{
-  g_autofree char *text = NULL;
-
-  g_object_get (config, "steps", &text, NULL);
-
-  g_autoptr (GArray) steps = gf_procedure_parse_steps (text, error);
-
-  return steps
-         && apply (image, stack, (GfSettings *) steps->data, (int) steps->len, mode, reply, error);
-}
-
+/* GIMP lists selected layers in no fixed order, and a stack of slices must keep its own. */
 static GimpValueArray *
 run_on_image (GimpProcedure *procedure, GimpRunMode mode, GimpImage *image,
-              GimpDrawable **drawables, GimpProcedureConfig *config, gpointer data)
+              GimpDrawable **drawables, GimpProcedureConfig *config, gpointer ours)
 {
-  const GfProcedure *ours = data;
-  g_auto (GfReply) reply = { GF_NO_HANDLE };
-  GError *error = NULL;
+  GPtrArray *rest = g_ptr_array_new ();
+  g_autoptr (GPtrArray) sorted = g_ptr_array_new ();
 
-  gimp_plug_in_set_pdb_error_handler (gimp_get_plug_in (), GIMP_PDB_ERROR_HANDLER_PLUGIN);
+  for (GimpDrawable **drawable = drawables; drawable && *drawable; drawable++)
+    g_ptr_array_add (rest, *drawable);
+  pick ((GimpItem **) gimp_image_get_layers (image), rest, sorted);
+  pick ((GimpItem **) gimp_image_get_channels (image), rest, sorted);
+  g_ptr_array_extend_and_steal (sorted, rest);
 
-  g_autoptr (GPtrArray) stack = gf_in_stacking_order (image, drawables);
+  g_auto (GfCall) call = { mode, .image = image, sorted->pdata, (int) sorted->len, config, gf_delegate };
 
-  if (ours->filter ? filter_stack (image, stack, config, ours->filter, mode, &reply, &error)
-                   : apply_steps (image, stack, config, mode, &reply, &error))
-    return return_reply (procedure, ours, &reply);
-  return gimp_procedure_new_return_values (procedure, gf_procedure_status (error), error);
-}
-
-static gboolean
-run_own_files (const GfProcedure *ours, GObject *config, GfReply *reply, GError **error)
-{
-  GfSettings settings = gf_settings_from_object (ours->filter, config);
-  GimpRunMode mode;
-  gboolean overwrite;
-
-  gegl_init (NULL, NULL);
-  gimp_plug_in_set_pdb_error_handler (gimp_get_plug_in (), GIMP_PDB_ERROR_HANDLER_PLUGIN);
-  g_object_get (config, "run-mode", &mode, ours->overwrite.name, &overwrite, NULL);
-  return gf_own_files_run (&settings, mode, overwrite, config, reply, error);
-}
-
-static gboolean
-run_batch (const GfProcedure *ours, GObject *config, GError **error)
-{
-  char *texts[GF_BATCH_N_TEXTS];
-  GimpRunMode mode;
-  gboolean overwrite;
-
-  g_object_get (config, "run-mode", &mode, ours->overwrite.name, &overwrite, NULL);
-  for (int i = 0; i < GF_BATCH_N_TEXTS; i++)
-    g_object_get (config, ours->texts[i].name, &texts[i], NULL);
-
-  const gboolean done =
-      gf_batch_procedure_run (mode, (const char *const *) texts, overwrite, error);
-
-  for (int i = 0; i < GF_BATCH_N_TEXTS; i++)
-    g_free (texts[i]);
-  return done;
+  return run (procedure, ours, &call);
 }
 
 static GimpValueArray *
-run_without_image (GimpProcedure *procedure, GimpProcedureConfig *config, gpointer data)
+run_without_image (GimpProcedure *procedure, GimpProcedureConfig *config, gpointer ours)
 {
-  const GfProcedure *ours = data;
-  g_auto (GfReply) reply = { GF_NO_HANDLE };
-  GError *error = NULL;
+  g_auto (GfCall) call = { .config = config };
 
-  if (ours->kind == GF_PROCEDURE_INFO
-      || (ours->filter ? run_own_files (ours, G_OBJECT (config), &reply, &error)
-                       : run_batch (ours, G_OBJECT (config), &error)))
-    return return_reply (procedure, ours, &reply);
-  return gimp_procedure_new_return_values (procedure, gf_procedure_status (error), error);
+  g_object_get (config, "run-mode", &call.mode, NULL);
+  return run (procedure, ours, &call);
 }
 
 static GimpChoice *
