@@ -86,7 +86,7 @@ collect (const GfFilter *filter, GfHandle image, const GfHandle *drawables, int 
         return FALSE;
       if (filter->flags & GF_FILTER_OPENS_GROUPS && gimp_item_is_group (drawables[i]))
         {
-          g_autoptr (GArray) members = gf_gimp_list_children (drawables[i]);
+          g_autoptr (GArray) members = gf_gimp_list_layers (image, drawables[i]);
 
           if (!collect (filter, image, (GfHandle *) members->data, (int) members->len, found,
                         error))
@@ -113,7 +113,7 @@ open_drawable (GfDrawableSet *input, const GfFilter *filter, GfHandle handle, GE
     return FALSE;
   if (input->selection)
     {
-      gf_gimp_get_offsets (handle, &bounds.x, &bounds.y);
+      gimp_drawable_get_offsets (handle, &bounds.x, &bounds.y);
 
       /* A selection from an 8-bit XCF file has a tone curve, which GIMP undoes as it applies it. */
       if (!gf_buffer_port_init (&drawable->selection, input->selection, &bounds,
@@ -165,10 +165,12 @@ gf_drawable_set_new (const GfFilter *filter, GfHandle image, const GfHandle *dra
     }
 
   GfDrawableSet *input = g_new0 (GfDrawableSet, 1);
+  GimpParasite *comment = gimp_image_get_parasite (image, "gimp-comment");
   gboolean usable = TRUE;
 
   input->image = image;
-  input->comment = gf_gimp_get_comment (image);
+  input->comment = comment ? g_strndup (comment->data, comment->size) : NULL;
+  g_clear_pointer (&comment, gimp_parasite_free);
   input->drawables = g_new0 (GfDrawable, handles->len);
   input->sources = g_new0 (GfSource, handles->len);
   if ((filter->flags & GF_FILTER_READS_SELECTION || gf_filter_is_in_place (filter))

@@ -273,9 +273,14 @@ merge_shadow (const Replacement *self, const Change *change, GfNotes *notes, GEr
 static gboolean
 crop (GfHandle image, const Change *change, GError **error)
 {
+  g_autoptr (GArray) layers = gf_gimp_list_layers (image, GF_NO_HANDLE);
   const GfRect *kept = &change->area;
+  int x, y;
 
-  if (gf_gimp_is_whole_image (image, change->drawable))
+  gimp_drawable_get_offsets (change->drawable, &x, &y);
+  if (layers->len == 1 && g_array_index (layers, GfHandle, 0) == change->drawable && x == 0
+      && y == 0 && change->whole.width == gimp_image_get_width (image)
+      && change->whole.height == gimp_image_get_height (image))
     gimp_image_crop (image, kept->width, kept->height, kept->x, kept->y);
   else
     gimp_layer_resize (change->drawable, kept->width, kept->height, -kept->x, -kept->y);

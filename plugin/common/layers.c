@@ -29,7 +29,7 @@ make_layers (const GfDrawableSet *input, int index, GfStep *step, const GfShape 
   const GfSink sink = gf_buffer_port_sink (ports);
   int x, y;
 
-  gf_gimp_get_offsets (drawable->handle, &x, &y);
+  gimp_drawable_get_offsets (drawable->handle, &x, &y);
   for (int i = 0; i < shape->region.n_pages; i++)
     {
       layers[i] =

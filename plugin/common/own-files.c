@@ -10,7 +10,7 @@
 static void
 uncover_middle_layer (GfHandle image)
 {
-  g_autoptr (GArray) layers = gf_gimp_list_layers (image);
+  g_autoptr (GArray) layers = gf_gimp_list_layers (image, GF_NO_HANDLE);
 
   for (guint i = 0; i < layers->len / 2; i++)
     gimp_item_set_visible (g_array_index (layers, GfHandle, i), FALSE);
@@ -41,8 +41,8 @@ static gboolean
 run_once (GfCall *call, GError **error)
 {
   const gboolean interactive = call->mode == GIMP_RUN_INTERACTIVE;
-  g_auto (GfStep)
-      step = { call->settings, .storage = &gf_file_storage, .overwrites = interactive || call->overwrite };
+  g_auto (GfStep) step = { call->settings, .storage = &gf_file_storage,
+                           .overwrites = interactive || call->overwrite };
   g_auto (GfMemorySink) slices = { 0 };
   const GfSink sink = gf_memory_sink (&slices);
   GfReply *reply = &call->reply;

@@ -108,7 +108,8 @@ filter_here (GfCall *call, const GfSettings *settings, int n_steps, GError **err
   return gf_replace_pixels (input, settings, n_steps, reply, error);
 }
 
-/* After a failure everything is as it was. Only filters that replace pixels can be several steps. */
+/* After a failure everything is as it was. Only filters that replace pixels can be several steps.
+ */
 static gboolean
 apply (GfCall *call, const GfSettings *settings, int n_steps, GError **error)
 {

@@ -52,7 +52,7 @@ typedef struct
 struct GfCall
 {
   GimpRunMode mode;
-  GfSettings settings; /* the filter's: as given, or the last values */
+  GfSettings settings;           /* the filter's: as given, or the last values */
   char *texts[GF_BATCH_N_TEXTS]; /* not NULL, where the procedure takes them */
   gboolean overwrite;
   GfHandle image;
@@ -91,8 +91,8 @@ GimpPDBStatusType gf_procedure_status (const GError *error);
 
 gboolean gf_info_run (GfCall *call, GError **error);
 
-/* Tells of each file in a message, and fails at the end if any failed. A caller that is not a script
- * gets the dialog instead. */
+/* Tells of each file in a message, and fails at the end if any failed. A caller that is not a
+ * script gets the dialog instead. */
 gboolean gf_batch_procedure_run (GfCall *call, GError **error);
 
 /* For filters that work from files to a file, and return an image that shows it. */
@@ -100,9 +100,9 @@ gboolean gf_own_files_run (GfCall *call, GError **error);
 
 /* plugin/gimp3/delegation.c */
 
-/* Has GIMP's own process filter the call's one drawable, where that is possible and faster. Then `error` tells
- * whether that failed. Returns FALSE, with no pixel changed, if the work is left to the caller, as
- * is any call with a mistake in it. GEGL need not have been started. */
+/* Has GIMP's own process filter the call's one drawable, where that is possible and faster. Then
+ * `error` tells whether that failed. Returns FALSE, with no pixel changed, if the work is left to
+ * the caller, as is any call with a mistake in it. GEGL need not have been started. */
 gboolean gf_delegate (GfCall *call, const GfSettings *settings, GError **error);
 
 /* Each version's dialog.c */

@@ -9,18 +9,13 @@
 /* From plugin/gimp2 or plugin/gimp3: GfHandle, which holds any image or item, and GF_NO_HANDLE. */
 #include "handle.h"
 
-/* A group's members from the top down, as GfHandle. */
-GArray *gf_gimp_list_children (GfHandle group);
-
-/* Likewise an image's layers. */
-GArray *gf_gimp_list_layers (GfHandle image);
+/* A group's members, or for GF_NO_HANDLE the image's layers, from the top down, as GfHandle. */
+GArray *gf_gimp_list_layers (GfHandle image, GfHandle group);
 
 void gf_gimp_select_layer (GfHandle image, GfHandle layer);
 
 /* GF_NO_HANDLE if no drawable has this ID. */
 GfHandle gf_gimp_find_drawable (int id);
-
-void gf_gimp_get_offsets (GfHandle drawable, int *x, int *y);
 
 gboolean gf_gimp_has_live_filters (GfHandle drawable);
 
@@ -33,14 +28,8 @@ void gf_gimp_rasterize (GfHandle layer);
 /* Not yet in the image. */
 GfHandle gf_gimp_new_group (GfHandle image, const char *name);
 
-/* Whether this is the image's only layer, and covers its canvas exactly. */
-gboolean gf_gimp_is_whole_image (GfHandle image, GfHandle layer);
-
 /* The space in which layers blend the numbers that the image stores. */
 GimpLayerColorSpace gf_gimp_get_stored_space (GfHandle image);
-
-/* NULL if the image has none. */
-char *gf_gimp_get_comment (GfHandle image);
 
 /* Why the last call to GIMP failed, or NULL if it did not. */
 const char *gf_gimp_last_failure (void);

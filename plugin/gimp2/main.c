@@ -145,7 +145,7 @@ unpack (const GfProcedure *procedure, const GimpParam *values, int n_values, GfC
 {
   const GimpParam *end = values + n_values;
 
-  call->mode = (values++)->data.d_int32;
+  call->mode = n_values > 0 ? (values++)->data.d_int32 : GIMP_RUN_NONINTERACTIVE;
   if (procedure->takes_image)
     {
       call->image = (values++)->data.d_image;
@@ -153,14 +153,16 @@ unpack (const GfProcedure *procedure, const GimpParam *values, int n_values, GfC
       call->n_drawables = *call->drawables != GF_NO_HANDLE;
     }
   for (int i = 0; procedure->texts[i].name; i++)
-    call->texts[i] = g_strdup (values + i < end && values[i].data.d_string ? values[i].data.d_string : "");
+    call->texts[i] =
+        g_strdup (values + i < end && values[i].data.d_string ? values[i].data.d_string : "");
   if (procedure->filter)
     call->settings = load_last_values (procedure->filter, call->mode);
   if (call->mode != GIMP_RUN_NONINTERACTIVE)
     return TRUE;
   if (procedure->overwrite.name)
-    call->overwrite = (--end)->type == GIMP_PDB_INT32 && end->data.d_int32;
-  return !procedure->filter || read_arguments (&call->settings, values, (int) (end - values), error);
+    call->overwrite = values < end && (--end)->type == GIMP_PDB_INT32 && end->data.d_int32;
+  return !procedure->filter
+         || read_arguments (&call->settings, values, (int) (end - values), error);
 }
 
 static void
@@ -186,8 +188,7 @@ run (const char *name, int n_values, const GimpParam *values, int *n_returned, G
       for (int i = 0; procedure->filter && i < procedure->filter->n_results; i++)
         *next++ = (GimpParam){ GIMP_PDB_FLOAT, { .d_float = call.reply.results.values[i] } };
       if (procedure->answer.name)
-        *next++ =
-            (GimpParam){ GIMP_PDB_STRING, { .d_string = gf_call_answer (&call) } };
+        *next++ = (GimpParam){ GIMP_PDB_STRING, { .d_string = gf_call_answer (&call) } };
     }
   else
     {

@@ -80,9 +80,10 @@ gf_delegate (GfCall *call, const GfSettings *settings, GError **error)
   const GfHandle drawable = call->drawables[0];
   GfReply *reply = &call->reply;
 
-  if (!settings->filter->operation || !gf_check_drawable (settings->filter, call->image, drawable, NULL)
+  if (!settings->filter->operation
+      || !gf_check_drawable (settings->filter, call->image, drawable, NULL)
       || !gf_settings_validate (settings, NULL) || !is_worth_delegating (drawable, settings)
- || gf_image_is_measurement (call->image))
+      || gf_image_is_measurement (call->image))
     return FALSE;
 
   const int ticket = g_random_int_range (1, G_MAXINT);

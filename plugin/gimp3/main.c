@@ -75,7 +75,8 @@ run_on_image (GimpProcedure *procedure, GimpRunMode mode, GimpImage *image,
   pick ((GimpItem **) gimp_image_get_channels (image), rest, sorted);
   g_ptr_array_extend_and_steal (sorted, rest);
 
-  g_auto (GfCall) call = { mode, .image = image, sorted->pdata, (int) sorted->len, config, gf_delegate };
+  g_auto (GfCall)
+      call = { mode, .image = image, sorted->pdata, (int) sorted->len, config, gf_delegate };
 
   return run (procedure, ours, &call);
 }

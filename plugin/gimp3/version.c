@@ -5,21 +5,13 @@
 #include <gmodule.h>
 
 GArray *
-gf_gimp_list_children (GfHandle group)
+gf_gimp_list_layers (GfHandle image, GfHandle group)
 {
-  g_autofree GimpItem **children = gimp_item_get_children (group);
-
-  return g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (GfHandle)), children,
-                              gimp_core_object_array_get_length ((GObject **) children));
-}
-
-GArray *
-gf_gimp_list_layers (GfHandle image)
-{
-  g_autofree GimpLayer **layers = gimp_image_get_layers (image);
+  g_autofree gpointer layers =
+      group ? (gpointer) gimp_item_get_children (group) : gimp_image_get_layers (image);
 
   return g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (GfHandle)), layers,
-                              gimp_core_object_array_get_length ((GObject **) layers));
+                              gimp_core_object_array_get_length (layers));
 }
 
 void
@@ -32,12 +24,6 @@ GfHandle
 gf_gimp_find_drawable (int id)
 {
   return gimp_item_id_is_valid (id) ? gimp_drawable_get_by_id (id) : GF_NO_HANDLE;
-}
-
-void
-gf_gimp_get_offsets (GfHandle drawable, int *x, int *y)
-{
-  gimp_drawable_get_offsets (drawable, x, y);
 }
 
 gboolean
@@ -85,18 +71,6 @@ gf_gimp_new_group (GfHandle image, const char *name)
   return gimp_group_layer_new (image, name);
 }
 
-gboolean
-gf_gimp_is_whole_image (GfHandle image, GfHandle layer)
-{
-  g_autofree GimpLayer **layers = gimp_image_get_layers (image);
-  int x, y;
-
-  gimp_drawable_get_offsets (layer, &x, &y);
-  return layers[0] == layer && !layers[1] && x == 0 && y == 0
-         && gimp_drawable_get_width (layer) == gimp_image_get_width (image)
-         && gimp_drawable_get_height (layer) == gimp_image_get_height (image);
-}
-
 /* GimpPrecision counts sample types in hundreds, and tone curves within each hundred. */
 GimpLayerColorSpace
 gf_gimp_get_stored_space (GfHandle image)
@@ -107,22 +81,6 @@ gf_gimp_get_stored_space (GfHandle image)
     return GIMP_LAYER_COLOR_SPACE_RGB_LINEAR;
   return at_8_bits == GIMP_PRECISION_U8_NON_LINEAR ? GIMP_LAYER_COLOR_SPACE_RGB_NON_LINEAR
                                                    : GIMP_LAYER_COLOR_SPACE_RGB_PERCEPTUAL;
-}
-
-char *
-gf_gimp_get_comment (GfHandle image)
-{
-  GimpParasite *parasite = gimp_image_get_parasite (image, "gimp-comment");
-  guint32 size;
-
-  if (!parasite)
-    return NULL;
-
-  const char *data = gimp_parasite_get_data (parasite, &size);
-  char *comment = g_strndup (data, size);
-
-  gimp_parasite_free (parasite);
-  return comment;
 }
 
 const char *
