@@ -14,11 +14,9 @@
  * have that effect too, but GIMP 3.2 refuses to merge such operations. */
 #define GF_DELEGATE_OPERATION "gimpfilter:private-delegate"
 
-/* Its properties. The last is a GfDelegateState in base64. */
-#define GF_DELEGATE_TICKET   "ticket"
-#define GF_DELEGATE_FILTER   "filter"
-#define GF_DELEGATE_SETTINGS "settings"
-#define GF_DELEGATE_STATE    "state"
+/* Its properties: "TICKET FILTER SETTINGS", and a GfDelegateState in base64. */
+#define GF_DELEGATE_REQUEST "request"
+#define GF_DELEGATE_STATE   "state"
 
 /* After an error the pixels are as they were. */
 typedef struct

@@ -1,6 +1,6 @@
 pkg_check_modules(CAIRO REQUIRED IMPORTED_TARGET cairo)
 
-add_library(gf-gegl MODULE delegate.c module.c operation.c presets.c regions.c render.c)
+add_library(gf-gegl MODULE delegate.c module.c operation.c regions.c render.c)
 target_link_libraries(gf-gegl PRIVATE gf-buffer gf-properties PkgConfig::CAIRO)
 set_target_properties(gf-gegl PROPERTIES
   PREFIX ""

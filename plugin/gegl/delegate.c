@@ -13,18 +13,14 @@
 
 enum
 {
-  PROP_TICKET = 1,
-  PROP_FILTER,
-  PROP_SETTINGS,
+  PROP_REQUEST = 1,
   PROP_STATE
 };
 
 typedef struct
 {
   GeglOperationFilter parent_instance;
-  int ticket;
-  const GfFilter *filter;
-  char *settings;
+  char *request;
 } Delegate;
 
 static GObjectClass *parent_class;
@@ -57,15 +53,15 @@ encode_state (void)
 }
 
 static gboolean
-filter_whole (const Delegate *self, const GfChunk *chunk, GfDelegateOutcome *outcome,
-              GError **error)
+filter_whole (const GfFilter *filter, const char *settings, const GfChunk *chunk,
+              GfDelegateOutcome *outcome, GError **error)
 {
-  g_auto (GfStep) step = { gf_settings_default (self->filter) };
+  g_auto (GfStep) step = { gf_settings_default (filter) };
   g_auto (GfNotes) notes = { 0 };
   GfRun run = { .notes = &notes, .skips_compiling = TRUE };
 
   g_debug ("Doing a procedure's work on %d x %d", chunk->area.width, chunk->area.height);
-  if (!gf_settings_parse_all (&step.settings, self->settings, error)
+  if (!gf_settings_parse_all (&step.settings, settings, error)
       || !gf_render_once (&step, chunk, &run, error))
     return FALSE;
   outcome->results = gf_step_report (&step, &notes);
@@ -80,12 +76,14 @@ static gboolean
 process (GeglOperation *operation, GeglBuffer *input, GeglBuffer *output, const GeglRectangle *area,
          int level)
 {
-  const Delegate *self = (Delegate *) operation;
-  GfDelegateOutcome outcome = { .ticket = self->ticket };
+  g_auto (GStrv) words = g_strsplit (((Delegate *) operation)->request, " ", 3);
+  const GfFilter *filter = g_strv_length (words) == 3 ? gf_filter_find (words[1]) : NULL;
+  GfDelegateOutcome outcome = { .ticket = filter ? (int) g_ascii_strtoll (words[0], NULL, 10) : 0 };
   g_autoptr (GError) error = NULL;
 
-  if (!self->filter || !self->filter->operation || !self->settings || level != 0
-      || !filter_whole (self, &(GfChunk){ input, output, *area, *area }, &outcome, &error))
+  if (!filter || !filter->operation || level != 0
+      || !filter_whole (filter, words[2], &(GfChunk){ input, output, *area, *area }, &outcome,
+                        &error))
     {
       gegl_buffer_copy (input, area, GEGL_ABYSS_NONE, output, area);
       if (!error)
@@ -116,44 +114,31 @@ set_property (GObject *object, guint id, const GValue *value, G_GNUC_UNUSED GPar
 {
   Delegate *self = (Delegate *) object;
 
-  if (id == PROP_TICKET)
-    self->ticket = g_value_get_int (value);
-  else if (id == PROP_FILTER)
-    self->filter = g_value_get_string (value) ? gf_filter_find (g_value_get_string (value)) : NULL;
-  else if (id == PROP_SETTINGS)
-    {
-      g_free (self->settings);
-      self->settings = g_value_dup_string (value);
-    }
+  if (id != PROP_REQUEST || !g_value_get_string (value))
+    return;
+  g_free (self->request);
+  self->request = g_value_dup_string (value);
 }
 
 static void
 get_property (GObject *object, guint id, GValue *value, G_GNUC_UNUSED GParamSpec *spec)
 {
-  const Delegate *self = (Delegate *) object;
-
-  if (id == PROP_TICKET)
-    g_value_set_int (value, self->ticket);
-  else if (id == PROP_FILTER)
-    g_value_set_string (value, self->filter ? self->filter->name : "");
-  else if (id == PROP_SETTINGS)
-    g_value_set_string (value, self->settings ? self->settings : "");
-  else
-    g_value_take_string (value, encode_state ());
+  g_value_take_string (value, id == PROP_REQUEST ? g_strdup (((Delegate *) object)->request)
+                                                 : encode_state ());
 }
 
 static void
 finalize (GObject *object)
 {
-  g_free (((Delegate *) object)->settings);
+  g_free (((Delegate *) object)->request);
   parent_class->finalize (object);
 }
 
 static void
 install_string (GObjectClass *class, guint id, const char *name)
 {
-  g_object_class_install_property (class, id,
-                                   g_param_spec_string (name, name, name, "", G_PARAM_READWRITE));
+  g_object_class_install_property (
+      class, id, g_param_spec_string (name, name, name, "", G_PARAM_READWRITE | G_PARAM_CONSTRUCT));
 }
 
 static void
@@ -176,12 +161,7 @@ class_init (gpointer class, G_GNUC_UNUSED gpointer data)
 
   gegl_operation_class_set_keys (operation_class, "name", GF_DELEGATE_OPERATION, "categories",
                                  "misc", "description", "For the plug-in's own use", NULL);
-  g_object_class_install_property (class, PROP_TICKET,
-                                   g_param_spec_int (GF_DELEGATE_TICKET, GF_DELEGATE_TICKET,
-                                                     GF_DELEGATE_TICKET, 0, G_MAXINT, 0,
-                                                     G_PARAM_READWRITE));
-  install_string (class, PROP_FILTER, GF_DELEGATE_FILTER);
-  install_string (class, PROP_SETTINGS, GF_DELEGATE_SETTINGS);
+  install_string (class, PROP_REQUEST, GF_DELEGATE_REQUEST);
   install_string (class, PROP_STATE, GF_DELEGATE_STATE);
 }
 

@@ -14,7 +14,6 @@
 #include <glib/gi18n-lib.h>
 
 #include "plugin/common/properties.h"
-#include "plugin/gegl/presets.h"
 #include "plugin/gegl/regions.h"
 #include "plugin/gegl/render.h"
 
@@ -30,8 +29,8 @@ enum
 typedef struct
 {
   GeglOperationFilter parent_instance;
-  GfSettings custom; /* the properties, but for the preset */
-  int preset;
+  GfSettings custom;   /* the properties, but for the preset */
+  int preset;          /* 0 is "custom", and n the filter's n-th. XCF stores that number */
   GfSettings settings; /* in effect */
   gboolean warned;
 
@@ -257,7 +256,10 @@ set_property (GObject *object, guint id, const GValue *value, G_GNUC_UNUSED GPar
     self->preset = g_value_get_enum (value);
   else
     gf_settings_set_value (custom, &custom->filter->params[id - PROP_FIRST_PARAM], value);
-  self->settings = gf_preset_resolve (custom, self->preset);
+  self->settings = *custom;
+  if (self->preset > 0)
+    gf_settings_apply_preset (&self->settings, custom->filter->presets[self->preset - 1].name,
+                              NULL);
 
   /* All is computed again now, so a new measurement costs little. */
   g_mutex_lock (&self->lock);
@@ -318,17 +320,35 @@ describe (GeglOperationClass *class, const GfFilter *filter)
                                  NULL);
 }
 
+/* GIMP only ever writes to an operation, so a preset cannot move the other controls as it does in
+ * our dialogs. It stands in for them, and they turn grey. */
+static GParamSpec *
+preset_spec_new (const GfFilter *filter)
+{
+  g_autofree GfChoice *choices = g_new (GfChoice, filter->n_presets + 1);
+  GfParam param = {
+    .name = "preset", .type = GF_PARAM_CHOICE, .maximum = filter->n_presets, .choices = choices
+  };
+
+  param.label = N_ ("Pr_eset");
+  param.tooltip = N_ ("Settings for a common job. Choose Custom to set your own");
+  choices[0] = (GfChoice){ "custom", N_ ("Custom") };
+  for (int i = 0; i < filter->n_presets; i++)
+    choices[i + 1] = (GfChoice){ filter->presets[i].name, filter->presets[i].label };
+  return gf_param_spec_new (filter, &param);
+}
+
 static void
 install_properties (GObjectClass *class, const GfFilter *filter)
 {
   if (filter->n_presets > 0)
-    g_object_class_install_property (class, PROP_PRESET, gf_preset_spec_new (filter));
+    g_object_class_install_property (class, PROP_PRESET, preset_spec_new (filter));
   for (int i = 0; i < filter->n_params; i++)
     {
       GParamSpec *spec = gf_param_spec_new (filter, &filter->params[i]);
 
       if (filter->n_presets > 0)
-        gf_preset_govern (spec);
+        gegl_param_spec_set_property_key (spec, "sensitive", "preset {custom}");
       g_object_class_install_property (class, PROP_FIRST_PARAM + i, spec);
     }
 }

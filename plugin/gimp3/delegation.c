@@ -88,12 +88,11 @@ gf_delegate (GfCall *call, const GfSettings *settings, GError **error)
 
   const int ticket = g_random_int_range (1, G_MAXINT);
   g_autofree char *text = gf_settings_format_all (settings);
+  g_autofree char *request = g_strdup_printf ("%d %s %s", ticket, settings->filter->name, text);
   GfDelegateState state;
 
   gimp_drawable_merge_new_filter (drawable, GF_DELEGATE_OPERATION, _ (settings->filter->title),
-                                  GIMP_LAYER_MODE_REPLACE, 1.0, GF_DELEGATE_TICKET, ticket,
-                                  GF_DELEGATE_FILTER, settings->filter->name, GF_DELEGATE_SETTINGS,
-                                  text, NULL);
+                                  GIMP_LAYER_MODE_REPLACE, 1.0, GF_DELEGATE_REQUEST, request, NULL);
   if (!read_state (drawable, &state))
     return FALSE;
   for (gsize i = 0; i < G_N_ELEMENTS (state.latest); i++)
