@@ -17,10 +17,9 @@
 
 typedef struct
 {
-  guint8 *to;
-  const guint8 *from;
-  gsize to_stride, from_stride, row_size;
-  int n_rows, band_rows;
+  GfImage to, from; /* of one size and format */
+  gsize row_size;
+  int band_rows;
 } Copy;
 
 gsize
@@ -133,49 +132,39 @@ static gboolean
 copy_band (int band, G_GNUC_UNUSED int worker, gpointer data)
 {
   const Copy *copy = data;
-  const int first = band * copy->band_rows, count = MIN (copy->band_rows, copy->n_rows - first);
+  const int first = band * copy->band_rows, count = MIN (copy->band_rows, copy->to.height - first);
   /* One long copy is faster than its rows one by one. */
-  const gboolean gapless = copy->to_stride == copy->row_size && copy->from_stride == copy->row_size;
+  const gboolean gapless = copy->to.stride == copy->row_size && copy->from.stride == copy->row_size;
   const int step = gapless ? count : 1;
 
   for (int row = first; row < first + count; row += step)
-    memcpy (copy->to + row * copy->to_stride, copy->from + row * copy->from_stride,
-            step * copy->row_size);
+    memcpy (gf_image_row (&copy->to, row), gf_image_row (&copy->from, row), step * copy->row_size);
   return TRUE;
 }
 
 static void
-copy_rows (guint8 *to, gsize to_stride, const guint8 *from, gsize from_stride, gsize row_size,
-           int n_rows)
+copy_rows (GfImage to, GfImage from)
 {
+  const gsize row_size = to.width * gf_format_pixel_size (&to.format);
   const int band_rows = (int) (COPY_BAND_BYTES / MAX (row_size, 1)) + 1;
-  Copy copy = { to, from, to_stride, from_stride, row_size, n_rows, band_rows };
 
   gf_parallel_for (MIN (g_get_num_processors (), MAX_COPY_THREADS),
-                   gf_divide_up (n_rows, band_rows), copy_band, &copy);
-}
-
-static guint8 *
-first_pixel (const GfImage *image, const GfRect *area)
-{
-  return (guint8 *) gf_image_row (image, area->y - image->y)
-         + (area->x - image->x) * gf_format_pixel_size (&image->format);
+                   gf_divide_up (to.height, band_rows), copy_band,
+                   &(Copy){ to, from, row_size, band_rows });
 }
 
 void
 gf_image_read (gpointer image, const GfRect *area, guint8 *pixels, gsize stride)
 {
-  const GfImage *from = image;
+  const GfImage from = gf_image_crop (image, *area);
 
-  copy_rows (pixels, stride, first_pixel (from, area), from->stride,
-             area->width * gf_format_pixel_size (&from->format), area->height);
+  copy_rows (gf_image_wrap (from.format, *area, pixels, stride), from);
 }
 
 void
 gf_image_write (gpointer image, const GfRect *area, guint8 *pixels, gsize stride)
 {
-  const GfImage *to = image;
+  const GfImage to = gf_image_crop (image, *area);
 
-  copy_rows (first_pixel (to, area), to->stride, pixels, stride,
-             area->width * gf_format_pixel_size (&to->format), area->height);
+  copy_rows (to, gf_image_wrap (to.format, *area, pixels, stride));
 }

@@ -97,6 +97,32 @@ gf_image_pixel (const GfImage *image, int x, int y)
          + (gsize) x * image->format.channels * gf_sample_size (image->format.sample);
 }
 
+/* Borrows pixels, such as a GfTransferFunc is given. */
+static inline GfImage
+gf_image_wrap (GfFormat format, GfRect area, gconstpointer pixels, gsize stride)
+{
+  return (GfImage){ format, area.x, area.y, area.width, area.height, stride, (guint8 *) pixels };
+}
+
+/* A view of `area`, which is in the image's coordinates, as are the view's x and y. */
+static inline GfImage
+gf_image_crop (const GfImage *image, GfRect area)
+{
+  return gf_image_wrap (image->format, area,
+                        gf_image_pixel (image, area.x - image->x, area.y - image->y),
+                        image->stride);
+}
+
+/* If they do not overlap, a side is 0 or less. */
+static inline GfRect
+gf_rect_intersect (GfRect a, GfRect b)
+{
+  const int x = MAX (a.x, b.x), y = MAX (a.y, b.y);
+
+  return (GfRect){ x, y, MIN (a.x + a.width, b.x + b.width) - x,
+                   MIN (a.y + a.height, b.y + b.height) - y };
+}
+
 /* A stored number, with integers scaled to 0-1, and NaN and infinities as 0. */
 static inline float
 gf_sample_at (gconstpointer row, GfSample sample, int index)

@@ -139,16 +139,6 @@ source_area (const GfMap *map, const GfImage *part)
   return (GfRect){ left, top, right + 1 - left, bottom + 1 - top };
 }
 
-static GfImage
-new_image (const GfFormat *format, const GfRect *area)
-{
-  const gsize stride = gf_format_pixel_size (format) * area->width;
-
-  return (GfImage){
-    *format, area->x, area->y, area->width, area->height, stride, g_malloc (stride * area->height)
-  };
-}
-
 static gboolean
 read_band (const GfMap *map, const GfImage *part, GError **error)
 {
@@ -160,18 +150,16 @@ read_band (const GfMap *map, const GfImage *part, GError **error)
   if (!stored)
     return FALSE;
 
-  Band band = { .map = map,
-                .stored = *stored,
-                .grey = stretches ? new_image (&part->format, &area) : *part,
-                .stretched = *part };
+  g_autofree guint16 *grey = stretches ? g_new (guint16, (gsize) area.width * area.height) : NULL;
+  Band band = { map, *stored,
+                stretches ? gf_image_wrap (part->format, area, grey, sizeof *grey * area.width)
+                          : *part,
+                *part };
 
   gf_parallel_for (map->n_threads, gf_divide_up (area.height, ROWS_PER_TASK), make_rows_grey,
                    &band);
   if (stretches)
-    {
-      gf_parallel_for (map->n_threads, part->height, stretch_row, &band);
-      g_free (band.grey.pixels);
-    }
+    gf_parallel_for (map->n_threads, part->height, stretch_row, &band);
   return TRUE;
 }
 
@@ -183,15 +171,13 @@ gf_map_read (const GfMap *map, const GfRect *area, guint8 *pixels, gsize stride,
   const int rows = (int) CLAMP (BAND_PIXELS / shrinkage / area->width, 1, area->height);
 
   for (int y = 0; y < area->height; y += rows)
-    if (!read_band (map,
-                    &(GfImage){ .format = { .sample = GF_SAMPLE_U16, .channels = 1 },
-                                .x = area->x,
-                                .y = area->y + y,
-                                .width = area->width,
-                                .height = MIN (rows, area->height - y),
-                                .stride = stride,
-                                .pixels = pixels + y * stride },
-                    error))
-      return FALSE;
+    {
+      const GfRect band = { area->x, area->y + y, area->width, MIN (rows, area->height - y) };
+      const GfImage part =
+          gf_image_wrap ((GfFormat){ GF_SAMPLE_U16, 1 }, band, pixels + y * stride, stride);
+
+      if (!read_band (map, &part, error))
+        return FALSE;
+    }
   return TRUE;
 }

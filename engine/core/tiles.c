@@ -95,9 +95,7 @@ static void
 write_part (gpointer data, const GfRect *area, guint8 *pixels, gsize stride)
 {
   const GfOutlet *outlet = data;
-  const GfImage part = {
-    outlet->format, area->x, area->y, area->width, area->height, stride, pixels
-  };
+  const GfImage part = gf_image_wrap (outlet->format, *area, pixels, stride);
   GError *error = NULL;
 
   if (!outlet->sink->write (outlet->sink->data, outlet->page, &part, &error))

@@ -111,8 +111,7 @@ static gboolean
 read_buffer (gpointer port, const GfRect *area, guint8 *pixels, gsize stride,
              G_GNUC_UNUSED GError **error)
 {
-  return transfer (
-      (Transfer){ port, { { 0 }, area->x, area->y, area->width, area->height, stride, pixels } });
+  return transfer ((Transfer){ port, gf_image_wrap ((GfFormat){ 0 }, *area, pixels, stride) });
 }
 
 static gboolean

@@ -52,7 +52,7 @@ new_round_map (int width, int height, double radius, double feather)
 static gboolean
 same_pixel (const GfImage *a, const GfImage *b, int x, int y)
 {
-  const GfImage one = gf_test_crop (b, (GfRect){ x, y, 1, 1 });
+  const GfImage one = gf_image_crop (b, (GfRect){ x, y, 1, 1 });
 
   return gf_test_same_bits (a, &one);
 }

@@ -253,7 +253,7 @@ static double
 difference_beyond (const GfImage *a, const GfImage *b, int x)
 {
   const GfRect beyond = { x + 1, 0, a->width - x - 1, a->height };
-  const GfImage part_a = gf_test_crop (a, beyond), part_b = gf_test_crop (b, beyond);
+  const GfImage part_a = gf_image_crop (a, beyond), part_b = gf_image_crop (b, beyond);
 
   g_assert_cmpint (beyond.width, >, 0);
   return gf_test_max_difference (&part_a, &part_b);

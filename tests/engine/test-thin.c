@@ -42,8 +42,9 @@ test_thin (gconstpointer vertical)
 
       for (gsize i = 0; i < G_N_ELEMENTS (probes); i++)
         {
-          const GfImage part = gf_test_crop (output, vertical ? (GfRect){ 0, probes[i], 2, PROBE }
-                                                              : (GfRect){ probes[i], 0, PROBE, 2 });
+          const GfImage part =
+              gf_image_crop (output, vertical ? (GfRect){ 0, probes[i], 2, PROBE }
+                                              : (GfRect){ probes[i], 0, PROBE, 2 });
           const GfDeviation deviation =
               gf_test_compare_blur (&settings, input, &part, GF_TEST_TOLERANCE);
 

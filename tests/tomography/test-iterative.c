@@ -74,7 +74,7 @@ test_size_only_crops (void)
   g_autoptr (GfImage) scan = scan_object (shepp_logan, 30, "angles=30 bins=64");
   g_autoptr (GfImage) large = inverse (scan, ITERATIVE " width=90 height=81");
   g_autoptr (GfImage) small = inverse (scan, ITERATIVE " width=20 height=31");
-  const GfImage middle = gf_test_crop (large, (GfRect){ 35, 25, 20, 31 });
+  const GfImage middle = gf_image_crop (large, (GfRect){ 35, 25, 20, 31 });
 
   assert_alike (small, &middle);
 }

@@ -147,7 +147,7 @@ test_area (void)
       {
         g_autoptr (GfImage) whole = finish_job (job, NULL, 0, 0);
         g_autoptr (GfImage) part = finish_job (job, &area, 0, 0);
-        const GfImage expected = gf_test_crop (whole, area);
+        const GfImage expected = gf_image_crop (whole, area);
 
         assert_alike (part, &expected);
       }

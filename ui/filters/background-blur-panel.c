@@ -37,7 +37,7 @@ render_focus (GfRender *render, GError **error)
   const GfRect shown = gf_viewport_area (&render->request.viewport);
   const GfRect area = { shown.x / factor, shown.y / factor, gf_divide_up (shown.width, factor),
                         gf_divide_up (shown.height, factor) };
-  const GfImage picture = gf_crop (layer, &area);
+  const GfImage picture = gf_image_crop (layer, area);
   g_autoptr (GfImage) mask =
       gf_image_new (&(GfFormat){ GF_SAMPLE_U16, 1 }, area.width, area.height, error);
 

@@ -35,26 +35,6 @@ gf_float_format (const Babl *format)
   return babl_format_with_space (name, babl_format_get_space (format));
 }
 
-static guint8 *
-pixel_at (const GfImage *image, int x, int y)
-{
-  guint8 *row = gf_image_row (image, y - image->y);
-
-  return row + (x - image->x) * gf_format_pixel_size (&image->format);
-}
-
-GfImage
-gf_crop (const GfImage *image, const GfRect *area)
-{
-  return (GfImage){ .format = image->format,
-                    .x = area->x,
-                    .y = area->y,
-                    .width = area->width,
-                    .height = area->height,
-                    .stride = image->stride,
-                    .pixels = pixel_at (image, area->x, area->y) };
-}
-
 typedef struct
 {
   const GfImage *image;
@@ -77,7 +57,7 @@ reduce_blocks (const Reduction *job, int row, int first, int count)
       {
         const int n = MIN (RUN, right - x);
 
-        babl_process (job->decode, pixel_at (image, image->x + x, image->y + y), pixels, n);
+        babl_process (job->decode, gf_image_pixel (image, x, y), pixels, n);
         for (int i = 0; i < n; i++)
           for (int c = 0; c < 4; c++)
             sums[(x + i - left) / job->factor_x][c] += gf_finite_or_zero (pixels[i][c]);
@@ -85,8 +65,7 @@ reduce_blocks (const Reduction *job, int row, int first, int count)
   for (int i = 0; i < count; i++)
     for (int c = 0; c < 4; c++)
       sums[i][c] /= (float) (bottom - top) * MIN (job->factor_x, right - left - i * job->factor_x);
-  babl_process (job->encode, sums,
-                pixel_at (job->reduced, job->reduced->x + first, job->reduced->y + row), count);
+  babl_process (job->encode, sums, gf_image_pixel (job->reduced, first, row), count);
 }
 
 static gboolean
@@ -118,8 +97,7 @@ gf_reduce (const GfImage *image, const Babl *format, int factor_x, int factor_y,
 
 typedef struct
 {
-  GfImage *result;
-  const GfImage *source, *selection;
+  GfImage result, source, selection; /* of one size */
   gboolean alpha_locked;
   const Babl *decode, *encode, *decode_selection;
 } Merge;
@@ -136,23 +114,23 @@ merge_pixel (float *result, const float *source, float selected, gboolean alpha_
 }
 
 static gboolean
-merge_row (int row, G_GNUC_UNUSED int worker, gpointer data)
+merge_row (int y, G_GNUC_UNUSED int worker, gpointer data)
 {
   const Merge *job = data;
-  const int y = job->result->y + row, right = job->result->x + job->result->width;
   float result[RUN][4], source[RUN][4], selected[RUN];
 
-  for (int x = job->result->x; x < right; x += RUN)
+  for (int x = 0; x < job->result.width; x += RUN)
     {
-      const int n = MIN (RUN, right - x);
+      const int n = MIN (RUN, job->result.width - x);
 
-      babl_process (job->decode, pixel_at (job->result, x, y), result, n);
-      babl_process (job->decode, pixel_at (job->source, x, y), source, n);
-      if (job->selection)
-        babl_process (job->decode_selection, pixel_at (job->selection, x, y), selected, n);
+      babl_process (job->decode, gf_image_pixel (&job->result, x, y), result, n);
+      babl_process (job->decode, gf_image_pixel (&job->source, x, y), source, n);
+      if (job->decode_selection)
+        babl_process (job->decode_selection, gf_image_pixel (&job->selection, x, y), selected, n);
       for (int i = 0; i < n; i++)
-        merge_pixel (result[i], source[i], job->selection ? selected[i] : 1.0f, job->alpha_locked);
-      babl_process (job->encode, result, pixel_at (job->result, x, y), n);
+        merge_pixel (result[i], source[i], job->decode_selection ? selected[i] : 1.0f,
+                     job->alpha_locked);
+      babl_process (job->encode, result, gf_image_pixel (&job->result, x, y), n);
     }
   return TRUE;
 }
@@ -165,15 +143,17 @@ gf_merge (GfImage *result, const GfImage *source, const GfImage *selection, gboo
     return;
 
   const Babl *light = babl_format_with_space ("RGBA float", babl_format_get_space (format));
-  Merge job = { .result = result,
-                .source = source,
-                .selection = selection,
+  Merge job = { .result = *result,
+                .source = gf_image_crop (source, gf_image_area (result)),
                 .alpha_locked = alpha_locked,
                 .decode = babl_fish (format, light),
                 .encode = babl_fish (light, format) };
 
   if (selection)
-    job.decode_selection = babl_fish (gf_plain_format (&selection->format), "Y float");
+    {
+      job.selection = gf_image_crop (selection, gf_image_area (result));
+      job.decode_selection = babl_fish (gf_plain_format (&selection->format), "Y float");
+    }
   gf_parallel_for ((int) g_get_num_processors (), result->height, merge_row, &job);
 }
 

@@ -20,9 +20,6 @@ const Babl *gf_plain_format (const GfFormat *format);
 /* Float without alpha, with the colours, tone curve and profile of `format`: a transform's. */
 const Babl *gf_float_format (const Babl *format);
 
-/* A view of `area`, which is in the image's coordinates, as are the view's x and y. */
-GfImage gf_crop (const GfImage *image, const GfRect *area);
-
 /* Averages blocks of pixels, in linear light and weighted by alpha, into an image of the same
  * format. Blocks at the right and bottom may be partial. */
 GfImage *gf_reduce (const GfImage *image, const Babl *format, int factor_x, int factor_y,

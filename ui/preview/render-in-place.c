@@ -76,7 +76,7 @@ show_filtered (GfRender *render, GfStep *step, const GfImage *layer, const GfIma
 static void
 show_original (GfRender *render, const GfImage *layer, const GfRect *area, int factor)
 {
-  const GfImage original = gf_crop (layer, area);
+  const GfImage original = gf_image_crop (layer, *area);
 
   gf_render_show (render, GF_FRAME_ORIGINAL,
                   gf_frame_new (&original, render->scene->input->format, factor));

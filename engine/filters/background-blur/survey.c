@@ -92,18 +92,9 @@ gf_map_survey_add (GfMapSurvey *survey, const GfRect *part, const guint8 *pixels
 }
 
 static GfRect
-intersect (GfRect a, GfRect b)
-{
-  const int x = MAX (a.x, b.x), y = MAX (a.y, b.y);
-
-  return (GfRect){ x, y, MIN (a.x + a.width, b.x + b.width) - x,
-                   MIN (a.y + a.height, b.y + b.height) - y };
-}
-
-static GfRect
 find_cells (const GfMapSurvey *survey, const GfRect *area)
 {
-  const GfRect inside = intersect (*area, survey->area);
+  const GfRect inside = gf_rect_intersect (*area, survey->area);
   const int x = inside.x - survey->area.x, y = inside.y - survey->area.y;
   const int column = x / GF_SURVEY_CELL, row = y / GF_SURVEY_CELL;
 
@@ -194,10 +185,10 @@ cover (Search *search, GfRect cells)
   if (cells.width == 0)
     return 0;
 
-  const GfRect box = intersect (search->area, (GfRect){ surveyed->x + cells.x * GF_SURVEY_CELL,
-                                                        surveyed->y + cells.y * GF_SURVEY_CELL,
-                                                        cells.width * GF_SURVEY_CELL,
-                                                        cells.height * GF_SURVEY_CELL });
+  const GfRect box = gf_rect_intersect (
+      search->area,
+      (GfRect){ surveyed->x + cells.x * GF_SURVEY_CELL, surveyed->y + cells.y * GF_SURVEY_CELL,
+                cells.width * GF_SURVEY_CELL, cells.height * GF_SURVEY_CELL });
   const double least_cost = search->overhead + 4.0 * search->margin * search->margin;
   const double cost =
       search->overhead + (box.width + 2.0 * search->margin) * (box.height + 2.0 * search->margin);

@@ -361,20 +361,6 @@ shape (const GfStep *step, GfShape *result, GError **error)
 }
 
 static gboolean
-write_area (const GfSink *sink, int page, const GfImage *slice, const GfRect *area, GError **error)
-{
-  const GfImage part = { slice->format,
-                         area->x,
-                         area->y,
-                         area->width,
-                         area->height,
-                         slice->stride,
-                         gf_image_pixel (slice, area->x, area->y) };
-
-  return sink->write (sink->data, page, &part, error);
-}
-
-static gboolean
 write_slices (const GfStream *stream, GfRun *run, GError **error)
 {
   const Measurement *measurement = measurement_of (stream->steps);
@@ -384,7 +370,11 @@ write_slices (const GfStream *stream, GfRun *run, GError **error)
 
   for (int i = region->first_page; written && i < region->first_page + region->n_pages; i++)
     if (measurement->slices)
-      written = write_area (stream->sink, i, measurement->slices->pdata[i], &region->area, error);
+      {
+        const GfImage part = gf_image_crop (measurement->slices->pdata[i], region->area);
+
+        written = stream->sink->write (stream->sink->data, i, &part, error);
+      }
     else
       {
         GfImage *slice = make_slice (measurement, stream->stack, i, &region->area, &task,

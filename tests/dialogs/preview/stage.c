@@ -107,7 +107,7 @@ frame_difference (const GfFrame *frame, const GfImage *image, const Babl *format
   const GfRect area = { (int) frame->x / frame->factor, (int) frame->y / frame->factor,
                         cairo_image_surface_get_width (frame->surface),
                         cairo_image_surface_get_height (frame->surface) };
-  const GfImage part = gf_test_crop (image, area);
+  const GfImage part = gf_image_crop (image, area);
   guint8 *expected = g_malloc_n (area.width, 4);
   int most = 0;
 

@@ -47,7 +47,7 @@ static GfDeviation
 check_blur (const Case *job, GfRun *run)
 {
   g_autoptr (GfImage) output = gf_test_blur (&job->settings, job->input, &job->area, run);
-  const GfImage checked = gf_test_crop (output, job->checked);
+  const GfImage checked = gf_image_crop (output, job->checked);
 
   return gf_test_compare_blur (&job->settings, job->input, &checked,
                                blur_tolerance (&job->settings));

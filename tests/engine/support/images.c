@@ -188,15 +188,6 @@ gf_test_image_noise (GfFormat format, int width, int height)
   return image;
 }
 
-GfImage
-gf_test_crop (const GfImage *image, GfRect area)
-{
-  guint8 *row = gf_image_row (image, area.y - image->y);
-  guint8 *first = row + (area.x - image->x) * gf_format_pixel_size (&image->format);
-
-  return (GfImage){ image->format, area.x, area.y, area.width, area.height, image->stride, first };
-}
-
 void
 gf_test_rescale (GfImage *image, double gain, double offset)
 {

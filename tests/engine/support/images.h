@@ -55,9 +55,6 @@ GfImage *gf_test_image_noise (GfFormat format, int width, int height);
 double gf_test_get (const GfImage *image, int x, int y, int channel);
 void gf_test_set (GfImage *image, int x, int y, int channel, double value);
 
-/* A view of `area`, which is given in the coordinates of the image's own x and y. */
-GfImage gf_test_crop (const GfImage *image, GfRect area);
-
 /* Turns each colour v into v * gain + offset. */
 void gf_test_rescale (GfImage *image, double gain, double offset);
 

@@ -98,7 +98,7 @@ show_slice (GfRender *render, const GfImage *slice, GError **error)
   const GfRect area = gf_viewport_area (&render->request.viewport);
   const int factor = gf_viewport_factor (&render->request.viewport);
   const Babl *format = slice_format (render);
-  const GfImage part = gf_crop (slice, &area);
+  const GfImage part = gf_image_crop (slice, area);
   g_autoptr (GfImage) reduced = NULL;
 
   if (factor > 1 && !(reduced = gf_reduce (&part, format, factor, factor, error)))
@@ -119,7 +119,7 @@ reduce_scan (Kept *kept, const GfImage *sinogram, GfScan *scan, int bin_factor, 
   const int kept_bins = bins - bins % bin_factor, kept_angles = angles - angles % angle_factor;
   const GfRect whole_blocks = { 0, 0, rows ? kept_bins : kept_angles,
                                 rows ? kept_angles : kept_bins };
-  const GfImage part = gf_crop (sinogram, &whole_blocks);
+  const GfImage part = gf_image_crop (sinogram, whole_blocks);
   const int factors[] = { rows ? bin_factor : angle_factor, rows ? angle_factor : bin_factor };
 
   scan->center_offset = (scan->center_offset + (bins - kept_bins) / 2.0) / bin_factor;

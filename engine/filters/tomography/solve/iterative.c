@@ -184,7 +184,7 @@ smooth (GfDevice *device, Sart *sart, float edge)
     {
       const GfRect tile = gf_tiling_get (&sart->tiling, t);
       const GfRect area = gf_rect_intersect (
-          &sart->tiling.area, &(GfRect){ tile.x - 1, tile.y - 1, tile.width + 2, tile.height + 2 });
+          sart->tiling.area, (GfRect){ tile.x - 1, tile.y - 1, tile.width + 2, tile.height + 2 });
       const GfSlab source = fetch (device, sart, &area);
       const GfSlab target = gf_slab_in (&sart->smoothed.slab, sart->slices, &area);
 

@@ -104,7 +104,7 @@ gf_slab_deliver (GfDevice *device, GfSolverJob *job, const GfSlab *slab)
   const GfPlaneStack *slices = &slab->slices;
   const int end = MIN (job->end, slices->first + gf_plane_stack_count (slices));
   const GfRect *made = &slab->area;
-  const GfRect part = gf_rect_intersect (made, &job->area);
+  const GfRect part = gf_rect_intersect (*made, job->area);
   GfImage *slice;
 
   for (int i = MAX (job->next, slices->first);

@@ -74,15 +74,6 @@ GfRect gf_field_area (const GfGeometry *field);
 /* The reciprocal of a ray's length in the disc, or less for a ray that counts for less. */
 float gf_field_weigh_ray (const GfGeometry *field, int bin, int row);
 
-static inline GfRect
-gf_rect_intersect (const GfRect *a, const GfRect *b)
-{
-  const int left = MAX (a->x, b->x), top = MAX (a->y, b->y);
-
-  return (GfRect){ left, top, MIN (a->x + a->width, b->x + b->width) - left,
-                   MIN (a->y + a->height, b->y + b->height) - top };
-}
-
 /* Some slices, or the same area of each. */
 typedef struct
 {
