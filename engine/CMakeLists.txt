@@ -16,15 +16,13 @@ add_library(gf-engine STATIC
   core/parallel.c
   core/queue.c
   core/rank.c
-  core/run.c
   core/settings.c
   core/stack.c
   core/step.c
   core/stream.c
   core/strip.c
   core/task.c
-  core/tiles.c
-  core/trial.c)
+  core/tiles.c)
 set_source_files_properties(core/image.c PROPERTIES COMPILE_OPTIONS -O3) # for gf_row_decode ()
 target_link_libraries(gf-engine PUBLIC PkgConfig::GLIB m)
 add_subdirectory(filters)

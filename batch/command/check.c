@@ -3,8 +3,8 @@
 #include "batch/command/command.h"
 
 #include "engine/core/backend.h"
-#include "engine/core/trial.h"
 #include "engine/filters/list.h"
+#include "engine/filters/trial.h"
 
 static gboolean
 check_filter (const GfFilter *filter)

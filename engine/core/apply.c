@@ -2,8 +2,6 @@
 
 #include "engine/core/apply.h"
 
-#include "engine/core/stream.h"
-
 /* Whether the step cannot exchange strips with its neighbours in a chain. */
 static gboolean
 stands_alone (const GfStep *step)

@@ -72,6 +72,10 @@ struct GfWork
   GDestroyNotify free_state;
 };
 
+/* In stream.c. The `run` of steps that have `filter_strip`. Only a step on its own may wrap around,
+ * reach across pages or make layers. */
+gboolean gf_stream_run (const GfStream *stream, GfRun *run, GError **error);
+
 /* The choices for a GfEdge. */
 extern const GfChoice gf_edge_choices[];
 

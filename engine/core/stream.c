@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "engine/core/stream.h"
+/* Streams a stack through filters, a strip at a time. Between the filters a strip stays on the
+ * device, as floats. */
 
+#include "engine/core/step.h"
 #include "engine/core/tiles.h"
 
 /* The most that is read early, while CUDA starts. */

@@ -1,5 +1,6 @@
 target_sources(gf-engine PRIVATE
   list.c
+  trial.c
   background-blur/background-blur.c
   background-blur/disc.c
   background-blur/levels.c

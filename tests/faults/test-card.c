@@ -2,7 +2,7 @@
 
 /* What only a real card shows: its memory. "-m thorough" also fills the card. */
 
-#include "engine/core/trial.h"
+#include "engine/filters/trial.h"
 #include "gpu/gpu.h"
 #include "tests/engine/support/support.h"
 

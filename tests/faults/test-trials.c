@@ -4,7 +4,7 @@
 
 #include <dlfcn.h>
 
-#include "engine/core/trial.h"
+#include "engine/filters/trial.h"
 #include "tests/engine/support/support.h"
 #include "tests/faults/stand-in/control.h"
 

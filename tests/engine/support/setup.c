@@ -7,7 +7,7 @@
 
 #include "cpu/paths.h"
 #include "engine/core/backend.h"
-#include "engine/core/trial.h"
+#include "engine/filters/trial.h"
 #include "tests/engine/support/images.h"
 
 enum

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "engine/core/trial.h"
+#include "engine/filters/trial.h"
 
 #include "engine/core/apply.h"
 #include "engine/core/map.h"
