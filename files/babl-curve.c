@@ -29,3 +29,27 @@ gf_babl_curve (const Babl *stored, const Babl *wanted, GError **error)
     gf_set_memory_error (error, sizeof (GfCurveTables));
   return curve;
 }
+
+GfTrc
+gf_babl_trc (const Babl *format)
+{
+  const BablModelFlag flags = babl_get_model_flags (format);
+
+  return flags & BABL_MODEL_FLAG_NONLINEAR    ? GF_TRC_SPACE
+         : flags & BABL_MODEL_FLAG_PERCEPTUAL ? GF_TRC_SRGB
+                                              : GF_TRC_LINEAR;
+}
+
+const Babl *
+gf_babl_format (GfTrc trc, int channels, GfSample sample, const Babl *space)
+{
+  static const char *const models[][4] = {
+    [GF_TRC_LINEAR] = { "Y", "YA", "RGB", "RGBA" },
+    [GF_TRC_SPACE] = { "Y'", "Y'A", "R'G'B'", "R'G'B'A" },
+    [GF_TRC_SRGB] = { "Y~", "Y~A", "R~G~B~", "R~G~B~A" },
+  };
+  static const char *const samples[] = { "u8", "u16", "float" };
+  g_autofree char *name = g_strjoin (" ", models[trc][channels - 1], samples[sample], NULL);
+
+  return babl_format_with_space (name, space);
+}

@@ -233,18 +233,6 @@ gf_page_format_with_curves (const GfPage *page, GfFormat *format, GfNotes *notes
   return format->to_light[GF_LIGHT_PERCEPTUAL] != NULL;
 }
 
-static const Babl *
-find_format (const GfFormat *format, gboolean is_linear_light, const Babl *space)
-{
-  static const char *const models[][4] = { { "Y'", "Y'A", "R'G'B'", "R'G'B'A" },
-                                           { "Y", "YA", "RGB", "RGBA" } };
-  static const char *const samples[] = { "u8", "u16", "float" };
-  g_autofree char *name =
-      g_strjoin (" ", models[is_linear_light][format->channels - 1], samples[format->sample], NULL);
-
-  return babl_format_with_space (name, space);
-}
-
 const Babl *
 gf_page_babl_format (const GfPage *page)
 {
@@ -252,7 +240,8 @@ gf_page_babl_format (const GfPage *page)
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&babl_lock);
 
   start_babl ();
-  return find_format (&format, page->tone == GF_TONE_LINEAR, find_space (page->profile));
+  return gf_babl_format (page->tone == GF_TONE_LINEAR ? GF_TRC_LINEAR : GF_TRC_SPACE,
+                         format.channels, format.sample, find_space (page->profile));
 }
 
 void
@@ -261,8 +250,9 @@ gf_image_encode_srgb (GfImage *floats)
   g_mutex_lock (&babl_lock);
   start_babl ();
 
-  const Babl *fish = babl_fish (find_format (&floats->format, TRUE, NULL),
-                                find_format (&floats->format, FALSE, NULL));
+  const Babl *fish =
+      babl_fish (gf_babl_format (GF_TRC_LINEAR, floats->format.channels, GF_SAMPLE_FLOAT, NULL),
+                 gf_babl_format (GF_TRC_SPACE, floats->format.channels, GF_SAMPLE_FLOAT, NULL));
 
   g_mutex_unlock (&babl_lock);
   for (int y = 0; y < floats->height; y++)

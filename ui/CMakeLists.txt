@@ -16,8 +16,7 @@ add_library(gf-preview STATIC
   preview/render-in-place.c
   preview/scene.c
   preview/viewport.c)
-# GEGL brings babl, whose package name differs between versions.
-target_link_libraries(gf-preview PUBLIC gf-engine PkgConfig::PREVIEW PkgConfig::GEGL)
+target_link_libraries(gf-preview PUBLIC gf-babl-curve PkgConfig::PREVIEW)
 
 add_library(gf-ui STATIC
   editor.c

@@ -7,42 +7,16 @@
 /* Waking a thread takes about as long as copying this many pixels. */
 #define THREAD_COST 32768.0
 
-/* The stored tone curve, as it is spelled in babl's model names. */
-typedef enum
-{
-  TRC_LINEAR,
-  TRC_SPACE, /* the profile's */
-  TRC_SRGB
-} Trc;
-
-static const char *const model_names[][4] = {
-  [TRC_LINEAR] = { "Y", "YA", "RGB", "RGBA" },
-  [TRC_SPACE] = { "Y'", "Y'A", "R'G'B'", "R'G'B'A" },
-  [TRC_SRGB] = { "Y~", "Y~A", "R~G~B~", "R~G~B~A" },
-};
-static const char *const sample_names[] = { "u8", "u16", "float" };
-
-static const Babl *
-make_format (Trc trc, int channels, GfSample sample, const Babl *space)
-{
-  g_autofree char *name =
-      g_strdup_printf ("%s %s", model_names[trc][channels - 1], sample_names[sample]);
-
-  return babl_format_with_space (name, space);
-}
-
 gboolean
 gf_buffer_port_init (GfBufferPort *port, GeglBuffer *buffer, const GeglRectangle *bounds,
                      const Babl *format, gboolean plain_numbers, GError **error)
 {
-  static const Trc trc_of_light[] = { TRC_LINEAR, TRC_SPACE };
+  static const GfTrc trc_of_light[] = { GF_TRC_LINEAR, GF_TRC_SPACE };
   const BablModelFlag flags = babl_get_model_flags (format);
   const Babl *type = babl_format_get_type (format, 0);
   /* A CMYK space has no RGB formats. */
   const Babl *space = flags & BABL_MODEL_FLAG_CMYK ? NULL : babl_format_get_space (format);
-  const Trc trc = flags & BABL_MODEL_FLAG_NONLINEAR    ? TRC_SPACE
-                  : flags & BABL_MODEL_FLAG_PERCEPTUAL ? TRC_SRGB
-                                                       : TRC_LINEAR;
+  const GfTrc trc = gf_babl_trc (format);
   /* Integers cannot hold premultiplied or foreign colour once it is straight RGB. */
   const gboolean native =
       flags & (BABL_MODEL_FLAG_GRAY | BABL_MODEL_FLAG_RGB) && !(flags & BABL_MODEL_FLAG_ASSOCIATED);
@@ -55,14 +29,14 @@ gf_buffer_port_init (GfBufferPort *port, GeglBuffer *buffer, const GeglRectangle
                                                        : GF_SAMPLE_FLOAT;
   ours->is_half = type == babl_type ("half");
   ours->full_scale = type == babl_type ("u32") ? G_MAXUINT32 : 0;
-  port->transfer_format = make_format (trc, ours->channels, ours->sample, space);
+  port->transfer_format = gf_babl_format (trc, ours->channels, ours->sample, space);
 
   for (gsize light = 0; light < G_N_ELEMENTS (trc_of_light) && !plain_numbers; light++)
     if (trc != trc_of_light[light])
       {
         ours->to_light[light] =
-            gf_babl_curve (make_format (trc, 3, GF_SAMPLE_FLOAT, space),
-                           make_format (trc_of_light[light], 3, GF_SAMPLE_FLOAT, space), error);
+            gf_babl_curve (gf_babl_format (trc, 3, GF_SAMPLE_FLOAT, space),
+                           gf_babl_format (trc_of_light[light], 3, GF_SAMPLE_FLOAT, space), error);
         if (!ours->to_light[light])
           return FALSE;
       }

@@ -4,6 +4,7 @@
 
 #include "engine/core/parallel.h"
 #include "engine/core/rank.h"
+#include "files/babl-curve.h"
 
 /* Pixels converted at a time: few enough for the stack. */
 #define RUN 1024
@@ -13,26 +14,16 @@
 const Babl *
 gf_plain_format (const GfFormat *format)
 {
-  static const char *const models[] = { "Y", "YA", "RGB", "RGBA" };
-  static const char *const types[] = { "u8", "u16", "float" };
-  g_autofree char *name =
-      g_strjoin (" ", models[format->channels - 1], types[format->sample], NULL);
-
-  return babl_format (name);
+  return gf_babl_format (GF_TRC_LINEAR, format->channels, format->sample, NULL);
 }
 
 const Babl *
 gf_float_format (const Babl *format)
 {
-  const BablModelFlag flags = babl_get_model_flags (format);
-  const gboolean gray = flags & BABL_MODEL_FLAG_GRAY;
-  const char *name = gray ? "Y float" : "RGB float";
+  const int colors = babl_get_model_flags (format) & BABL_MODEL_FLAG_GRAY ? 1 : 3;
 
-  if (flags & BABL_MODEL_FLAG_NONLINEAR)
-    name = gray ? "Y' float" : "R'G'B' float";
-  else if (flags & BABL_MODEL_FLAG_PERCEPTUAL)
-    name = gray ? "Y~ float" : "R~G~B~ float";
-  return babl_format_with_space (name, babl_format_get_space (format));
+  return gf_babl_format (gf_babl_trc (format), colors, GF_SAMPLE_FLOAT,
+                         babl_format_get_space (format));
 }
 
 typedef struct
