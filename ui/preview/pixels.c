@@ -3,13 +3,10 @@
 #include "ui/preview/pixels.h"
 
 #include "engine/core/parallel.h"
-#include "engine/core/rank.h"
 #include "files/babl-curve.h"
 
 /* Pixels converted at a time: few enough for the stack. */
 #define RUN 1024
-
-#define MAX_LEVEL_SAMPLES 100000
 
 const Babl *
 gf_plain_format (const GfFormat *format)
@@ -159,38 +156,4 @@ gf_to_float (const GfImage *image, GError **error)
                        image->pixels, (int) image->stride, floats->pixels, (int) floats->stride,
                        image->width, image->height);
   return floats;
-}
-
-GfLevels
-gf_levels_measure (const GfImage *image)
-{
-  const gsize row_length = (gsize) image->width * image->format.channels;
-  const gsize total = row_length * image->height;
-  const int count = (int) MIN (total, MAX_LEVEL_SAMPLES);
-  g_autofree float *sample = g_new (float, count);
-
-  for (int i = 0; i < count; i++)
-    {
-      const gsize index = (guint64) i * total / count;
-      const float *row = gf_image_row (image, (int) (index / row_length));
-
-      sample[i] = gf_finite_or_zero (row[index % row_length]);
-    }
-
-  const GfLevels levels = { gf_value_of_rank (sample, count, count / 1000),
-                            gf_value_of_rank (sample, count, count - 1 - count / 1000) };
-
-  return levels.white > levels.black ? levels : (GfLevels){ 0.0f, 1.0f };
-}
-
-void
-gf_levels_apply (GfImage *image, GfLevels levels)
-{
-  for (int y = 0; y < image->height; y++)
-    {
-      float *row = gf_image_row (image, y);
-
-      for (int i = 0; i < image->width * image->format.channels; i++)
-        row[i] = (gf_finite_or_zero (row[i]) - levels.black) / (levels.white - levels.black);
-    }
 }

@@ -8,12 +8,6 @@
 
 #include "engine/core/image.h"
 
-/* The numbers that are shown as black and as white. */
-typedef struct
-{
-  float black, white;
-} GfLevels;
-
 /* A format of the same layout that babl takes for linear, and so converts as plain numbers. */
 const Babl *gf_plain_format (const GfFormat *format);
 
@@ -32,7 +26,3 @@ void gf_merge (GfImage *result, const GfImage *source, const GfImage *selection,
 
 /* The stored numbers as floats, without alpha. */
 GfImage *gf_to_float (const GfImage *image, GError **error);
-
-/* For float images: the 0.1st and 99.9th percentiles of a sample, and mapping them to 0 and 1. */
-GfLevels gf_levels_measure (const GfImage *image);
-void gf_levels_apply (GfImage *image, GfLevels levels);

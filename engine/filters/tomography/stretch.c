@@ -1,143 +1,98 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The percentiles are exact and need no copy of the samples: one histogram settles the upper half
- * of each one's bits, and a second the lower. */
+/* The percentiles are exact, and need a copy of only the outlying samples. */
 
 #include "engine/filters/tomography/stretch.h"
 
+#include "engine/core/rank.h"
+
 #define OUTLYING_SHARE 0.001
-#define SIGN_BIT       0x80000000u
 
-enum
-{
-  DIGIT_BITS = 16,
-  DIGITS = 1 << DIGIT_BITS
-};
-
+/* The least values so far, with room for twice as many as reach up to the rank. */
 typedef struct
 {
-  guint64 rank; /* among the samples that share the bits settled so far */
-  guint32 key;
-  guint64 counts[DIGITS];
-} Percentile;
+  float *values;
+  int rank, count;
+  float bound; /* of that rank when they were last weeded */
+} Tail;
 
-typedef struct
+static inline void
+offer (Tail *tail, float value)
 {
-  Percentile ends[2];
-  double low, gain;
-} Stretch;
-
-typedef void (*RowFunc) (Stretch *stretch, float *samples, int count);
-
-/* Keys sort as their floats do. */
-static guint32
-key_of (float value)
-{
-  guint32 bits;
-
-  memcpy (&bits, &value, sizeof bits);
-  return bits & SIGN_BIT ? ~bits : bits | SIGN_BIT;
-}
-
-static float
-value_of (guint32 key)
-{
-  const guint32 bits = key & SIGN_BIT ? key & ~SIGN_BIT : ~key;
-  float value;
-
-  memcpy (&value, &bits, sizeof value);
-  return value;
-}
-
-static void
-count_upper_digits (Stretch *stretch, float *samples, int count)
-{
-  for (int i = 0; i < count; i++)
-    stretch->ends[0].counts[key_of (samples[i]) >> DIGIT_BITS]++;
-}
-
-static void
-count_lower_digits (Stretch *stretch, float *samples, int count)
-{
-  for (int i = 0; i < count; i++)
-    for (Percentile *end = stretch->ends; end < stretch->ends + 2; end++)
-      if (key_of (samples[i]) >> DIGIT_BITS == end->key)
-        end->counts[key_of (samples[i]) % DIGITS]++;
-}
-
-static void
-rescale (Stretch *stretch, float *samples, int count)
-{
-  for (int i = 0; i < count; i++)
-    samples[i] = (float) ((samples[i] - stretch->low) * stretch->gain);
-}
-
-static void
-settle_digit (Percentile *percentile, const guint64 *counts)
-{
-  guint32 digit = 0;
-
-  for (; percentile->rank >= counts[digit]; digit++)
-    percentile->rank -= counts[digit];
-  percentile->key = percentile->key << DIGIT_BITS | digit;
-}
-
-/* `pass` is which of the three this is. */
-static gboolean
-visit_rows (GPtrArray *images, RowFunc func, Stretch *stretch, int pass, GfTask *task,
-            GError **error)
-{
-  for (guint i = 0; i < images->len; i++)
+  if (value >= tail->bound)
+    return;
+  tail->values[tail->count++] = value;
+  if (tail->count == 2 * (tail->rank + 1))
     {
-      const GfImage *image = images->pdata[i];
+      tail->bound = gf_value_of_rank (tail->values, tail->count, tail->rank);
+      tail->count = tail->rank + 1;
+    }
+}
 
-      for (int y = 0; y < image->height; y++)
+/* `task` may be NULL. This is the first half of its step. */
+static gboolean
+measure (const GfImage *const *images, int n_images, GfLevels *levels, GfTask *task, GError **error)
+{
+  const int length = images[0]->width * images[0]->format.channels, height = images[0]->height;
+  const gint64 n_rows = (gint64) n_images * height;
+  const int rank = (int) round (OUTLYING_SHARE * (double) (n_rows * length - 1));
+  g_autofree float *room = g_new (float, (gsize) 4 * (rank + 1));
+  Tail low = { room, rank, 0, INFINITY },
+       high = { room + (gsize) 2 * (rank + 1), rank, 0, INFINITY };
+
+  for (gint64 i = 0; i < n_rows; i++)
+    {
+      const float *row = gf_image_row (images[i / height], (int) (i % height));
+
+      if (task && !gf_task_report (task, 0.5 * (double) i / (double) n_rows, error))
+        return FALSE;
+      for (int x = 0; x < length; x++)
         {
-          if (!gf_task_report (task, (pass + (i + (double) y / image->height) / images->len) / 3.0,
-                               error))
-            return FALSE;
-          func (stretch, gf_image_row (image, y), image->width * image->format.channels);
+          offer (&low, gf_finite_or_zero (row[x]));
+          offer (&high, -gf_finite_or_zero (row[x]));
         }
     }
+  *levels = (GfLevels){ gf_value_of_rank (low.values, low.count, rank),
+                        -gf_value_of_rank (high.values, high.count, rank) };
+  if (levels->white <= levels->black)
+    *levels = (GfLevels){ 0.0f, 1.0f };
   return TRUE;
+}
+
+GfLevels
+gf_levels_measure (const GfImage *image)
+{
+  GfLevels levels;
+
+  measure (&image, 1, &levels, NULL, NULL);
+  return levels;
+}
+
+void
+gf_levels_apply (const GfImage *image, GfLevels levels)
+{
+  const double gain = 1.0 / ((double) levels.white - levels.black);
+
+  for (int y = 0; y < image->height; y++)
+    {
+      float *row = gf_image_row (image, y);
+
+      for (int i = 0; i < image->width * image->format.channels; i++)
+        row[i] = (float) ((gf_finite_or_zero (row[i]) - (double) levels.black) * gain);
+    }
 }
 
 gboolean
 gf_stretch (GPtrArray *images, GfTask *task, GError **error)
 {
-  g_autofree Stretch *stretch = gf_try_alloc (sizeof (Stretch), error);
-  guint64 samples = 0;
+  GfLevels levels;
+  gboolean goes_on =
+      measure ((const GfImage *const *) images->pdata, (int) images->len, &levels, task, error);
 
-  if (!stretch)
-    return FALSE;
-  memset (stretch, 0, sizeof *stretch);
-  for (guint i = 0; i < images->len; i++)
+  for (guint i = 0; goes_on && i < images->len; i++)
     {
-      const GfImage *image = images->pdata[i];
-
-      samples += (guint64) image->width * image->height * image->format.channels;
+      gf_levels_apply (images->pdata[i], levels);
+      goes_on = gf_task_report (task, 0.5 + 0.5 * (i + 1) / images->len, error);
     }
-
-  Percentile *low = &stretch->ends[0], *high = &stretch->ends[1];
-
-  low->rank = (guint64) round (OUTLYING_SHARE * (double) (samples - 1));
-  high->rank = samples - 1 - low->rank;
-  if (!visit_rows (images, count_upper_digits, stretch, 0, task, error))
-    return FALSE;
-  settle_digit (low, low->counts);
-  settle_digit (high, low->counts);
-
-  memset (low->counts, 0, sizeof low->counts);
-  if (!visit_rows (images, count_lower_digits, stretch, 1, task, error))
-    return FALSE;
-  settle_digit (low, low->counts);
-  settle_digit (high, high->counts);
-
-  const double span = (double) value_of (high->key) - value_of (low->key);
-
-  if (span <= 0.0)
-    return TRUE;
-  stretch->low = value_of (low->key);
-  stretch->gain = 1.0 / span;
-  return visit_rows (images, rescale, stretch, 2, task, error);
+  return goes_on;
 }

@@ -1,11 +1,22 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Scaling slices for viewing. */
+/* Scaling float slices for viewing. */
 
 #pragma once
 
 #include "engine/core/task.h"
 
-/* Maps the 0.1st and 99.9th percentiles of all samples of these float images, which are of one
- * size, to 0 and 1, without clipping. If the two are equal it changes nothing. One step. */
+/* The numbers that are shown as black and as white. */
+typedef struct
+{
+  float black, white;
+} GfLevels;
+
+/* The 0.1st and 99.9th percentiles of the samples, or 0 and 1 if those are equal. */
+GfLevels gf_levels_measure (const GfImage *image);
+
+/* Maps them to 0 and 1, without clipping. */
+void gf_levels_apply (const GfImage *image, GfLevels levels);
+
+/* Both, with one pair of levels for images of one size. One step of the task. */
 gboolean gf_stretch (GPtrArray *images, GfTask *task, GError **error);

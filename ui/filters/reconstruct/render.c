@@ -6,6 +6,7 @@
 
 #include "engine/core/memory.h"
 #include "engine/filters/tomography/setup.h"
+#include "engine/filters/tomography/stretch.h"
 #include "ui/filters/reconstruct/caches.h"
 #include "ui/filters/reconstruct/previewer.h"
 #include "ui/preview/pixels.h"

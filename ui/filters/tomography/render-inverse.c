@@ -7,7 +7,7 @@
 
 #include "engine/core/apply.h"
 #include "engine/filters/tomography/radon.h"
-#include "engine/primitives/pixel-math.h"
+#include "engine/filters/tomography/stretch.h"
 #include "ui/filters/tomography/previewers.h"
 #include "ui/preview/pixels.h"
 
