@@ -7,7 +7,6 @@
 #include "engine/core/map.h"
 #include "engine/filters/background-blur/background-blur.h"
 #include "ui/filters/dialogs.h"
-#include "ui/preview/pixels.h"
 
 enum
 {
@@ -24,19 +23,16 @@ render_focus (GfRender *render, GError **error)
 {
   const GfBackgroundBlurSettings *settings =
       gf_background_blur_settings (&render->request.settings);
-  const int factor = gf_viewport_factor (&render->request.viewport);
+  const GfReduced *reduced = gf_render_get_layer (render, error);
   const Babl *format = render->scene->input->format;
 
-  if (factor > 1 && !gf_render_reduce (render, &render->cache->reduced, format, factor, error))
+  if (!reduced)
     return FALSE;
 
-  const GfImage *layer =
-      factor > 1 ? render->cache->reduced.layer : gf_scene_layer (render->scene, 0);
+  const GfImage *layer = reduced->layer;
   const GfMap map = { settings->map.source, layer->width, layer->height, settings->invert,
                       gf_run_count_threads (&render->run) };
-  const GfRect shown = gf_viewport_area (&render->request.viewport);
-  const GfRect area = { shown.x / factor, shown.y / factor, gf_divide_up (shown.width, factor),
-                        gf_divide_up (shown.height, factor) };
+  const GfRect area = gf_viewport_blocks (&render->request.viewport, reduced->factor);
   const GfImage picture = gf_image_crop (layer, area);
   g_autoptr (GfImage) mask =
       gf_image_new (&(GfFormat){ GF_SAMPLE_U16, 1 }, area.width, area.height, error);
@@ -55,10 +51,10 @@ render_focus (GfRender *render, GError **error)
                                                                                 : 1));
     }
 
-  GfFrame frame = gf_frame_new (&picture, format, factor);
+  GfFrame frame = gf_frame_new (&picture, format, reduced->factor);
 
   gf_frame_mask (&frame, mask);
-  gf_render_show (render, GF_FRAME_ORIGINAL, gf_frame_new (&picture, format, factor));
+  gf_render_show (render, GF_FRAME_ORIGINAL, gf_frame_new (&picture, format, reduced->factor));
   gf_render_show (render, GF_FRAME_PICTURE, frame);
   return TRUE;
 }

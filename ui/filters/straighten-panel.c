@@ -9,30 +9,6 @@
 #include "engine/filters/straighten/straighten.h"
 #include "ui/filters/dialogs.h"
 
-/* Measures the full-size layer once, and rotates a copy that is only as large as the screen needs.
- */
-static gboolean
-render_rotated (GfRender *render, GError **error)
-{
-  const GfImage *layer = gf_scene_layer (render->scene, 0);
-  const GfSource source = gf_image_source (layer);
-  const GfRect area = gf_viewport_area (&render->request.viewport);
-  const int factor = gf_viewport_factor (&render->request.viewport);
-
-  if (factor > 1
-      && !gf_render_reduce (render, &render->cache->reduced, render->scene->input->format, factor,
-                            error))
-    return FALSE;
-
-  GfStep *step = gf_render_get_step (render);
-
-  return gf_step_measure (step, &(GfStack){ &source, 1 }, &render->run, error)
-         && gf_render_show_step (render, step, factor > 1 ? render->cache->reduced.layer : layer,
-                                 &area, factor, error);
-}
-
-static const GfPreviewer previewer = { .render = render_rotated, .starts_zoomed_out = TRUE };
-
 static void
 take_over_angle (G_GNUC_UNUSED GfForm *form, GfSettings *proposed, const GfParam *edited,
                  G_GNUC_UNUSED gpointer data)
@@ -109,4 +85,5 @@ fill_panel (GfPanel *panel)
                     gf_panel_add_notice (panel, GIMP_ICON_DIALOG_INFORMATION));
 }
 
-const GfFilterDialog gf_straighten_dialog = { &gf_straighten_filter, &previewer, fill_panel };
+const GfFilterDialog gf_straighten_dialog = { &gf_straighten_filter, &gf_moving_previewer,
+                                              fill_panel };

@@ -69,6 +69,8 @@ reduce_row (int row, G_GNUC_UNUSED int worker, gpointer data)
 GfImage *
 gf_reduce (const GfImage *image, const Babl *format, int factor_x, int factor_y, GError **error)
 {
+  format = format ? format : gf_plain_format (&image->format);
+
   const Babl *light = babl_format_with_space ("RaGaBaA float", babl_format_get_space (format));
   GfImage *reduced = gf_image_new (&image->format, gf_divide_up (image->width, factor_x),
                                    gf_divide_up (image->height, factor_y), error);
@@ -146,14 +148,15 @@ gf_merge (GfImage *result, const GfImage *source, const GfImage *selection, gboo
 }
 
 GfImage *
-gf_to_float (const GfImage *image, GError **error)
+gf_thumbnail (const GfImage *image, int side, GError **error)
 {
   const GfFormat format = { GF_SAMPLE_FLOAT, gf_color_count (image->format.channels) };
-  GfImage *floats = gf_image_new (&format, image->width, image->height, error);
+  g_autoptr (GfImage) small = gf_reduce (image, NULL, gf_divide_up (image->width, side),
+                                         gf_divide_up (image->height, side), error);
+  GfImage *floats = small ? gf_image_new (&format, small->width, small->height, error) : NULL;
 
   if (floats)
-    babl_process_rows (babl_fish (gf_plain_format (&image->format), gf_plain_format (&format)),
-                       image->pixels, (int) image->stride, floats->pixels, (int) floats->stride,
-                       image->width, image->height);
+    babl_process (babl_fish (gf_plain_format (&image->format), gf_plain_format (&format)),
+                  small->pixels, floats->pixels, (long) small->width * small->height);
   return floats;
 }

@@ -15,7 +15,8 @@ const Babl *gf_plain_format (const GfFormat *format);
 const Babl *gf_float_format (const Babl *format);
 
 /* Averages blocks of pixels, in linear light and weighted by alpha, into an image of the same
- * format. Blocks at the right and bottom may be partial. */
+ * format. Blocks at the right and bottom may be partial. With NULL for `format`, the stored numbers
+ * are averaged. */
 GfImage *gf_reduce (const GfImage *image, const Babl *format, int factor_x, int factor_y,
                     GError **error);
 
@@ -24,5 +25,5 @@ GfImage *gf_reduce (const GfImage *image, const Babl *format, int factor_x, int 
 void gf_merge (GfImage *result, const GfImage *source, const GfImage *selection,
                gboolean alpha_locked, const Babl *format);
 
-/* The stored numbers as floats, without alpha. */
-GfImage *gf_to_float (const GfImage *image, GError **error);
+/* The stored numbers as floats without alpha, reduced to at most `side` pixels each way. */
+GfImage *gf_thumbnail (const GfImage *image, int side, GError **error);

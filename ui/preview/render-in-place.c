@@ -28,9 +28,10 @@ typedef struct
 
 /* What `area` of the layer holds after OK. */
 static GfImage *
-filter_area (GfRender *render, GfStep *step, const GfImage *layer, const GfImage *selection,
-             const GfRect *area, GError **error)
+filter_area (GfRender *render, GfStep *step, const GfReduced *from, const GfRect *area,
+             GError **error)
 {
+  const GfImage *layer = from->layer, *selection = from->selection;
   const GfPreviewInput *input = render->scene->input;
   g_autoptr (GfImage) result = gf_image_new (&layer->format, area->width, area->height, error);
 
@@ -62,43 +63,25 @@ filter_area (GfRender *render, GfStep *step, const GfImage *layer, const GfImage
 }
 
 static gboolean
-show_filtered (GfRender *render, GfStep *step, const GfImage *layer, const GfImage *selection,
-               const GfRect *area, int factor, GError **error)
+show_filtered (GfRender *render, GfStep *step, const GfReduced *from, GError **error)
 {
-  g_autoptr (GfImage) result = filter_area (render, step, layer, selection, area, error);
+  const GfRect blocks = gf_viewport_blocks (&render->request.viewport, from->factor);
+  g_autoptr (GfImage) result = filter_area (render, step, from, &blocks, error);
 
   if (result)
     gf_render_show (render, GF_FRAME_PICTURE,
-                    gf_frame_new (result, render->scene->input->format, factor));
+                    gf_frame_new (result, render->scene->input->format, from->factor));
   return result != NULL;
 }
 
 static void
-show_original (GfRender *render, const GfImage *layer, const GfRect *area, int factor)
+show_original (GfRender *render, const GfReduced *from)
 {
-  const GfImage original = gf_image_crop (layer, *area);
+  const GfImage original =
+      gf_image_crop (from->layer, gf_viewport_blocks (&render->request.viewport, from->factor));
 
   gf_render_show (render, GF_FRAME_ORIGINAL,
-                  gf_frame_new (&original, render->scene->input->format, factor));
-}
-
-static GfRect
-find_blocks (const GfRect *area, int factor)
-{
-  const int x = area->x / factor, y = area->y / factor;
-
-  return (GfRect){ x, y, gf_divide_up (area->x + area->width, factor) - x,
-                   gf_divide_up (area->y + area->height, factor) - y };
-}
-
-gboolean
-gf_render_show_step (GfRender *render, GfStep *step, const GfImage *layer, const GfRect *area,
-                     int factor, GError **error)
-{
-  const GfRect blocks = find_blocks (area, factor);
-
-  show_original (render, layer, &blocks, factor);
-  return show_filtered (render, step, layer, NULL, &blocks, factor, error);
+                  gf_frame_new (&original, render->scene->input->format, from->factor));
 }
 
 static void
@@ -119,8 +102,8 @@ get_kept (GfRender *render)
   return gf_render_get_kept (render, sizeof (Kept), free_kept);
 }
 
-GfStep *
-gf_render_get_step (GfRender *render)
+static GfStep *
+get_step (GfRender *render)
 {
   GfStep *step = &get_kept (render)->step;
 
@@ -129,49 +112,48 @@ gf_render_get_step (GfRender *render)
   return step;
 }
 
-/* Brings a reduced layer, and the step that filters it, to this factor and the request. */
-static gboolean
-prepare_reduced (GfRender *render, GfReduced *reduced, GfStep *step, int factor, GError **error)
+/* Brings the step that filters a reduced layer to this factor and the request. */
+static GfStep *
+reduce_step (GfRender *render, GfStep *step, const GfReduced *last, int factor)
 {
   const GfSettings settings = gf_settings_reduce (&render->request.settings, factor);
 
-  if (reduced->factor != factor)
+  if (last->factor != factor)
     gf_step_clear (step);
   gf_step_set_settings (step, &settings);
-  return gf_render_reduce (render, reduced, render->scene->input->format, factor, error);
+  return step;
 }
 
 /* Errors are ignored: the sketch is optional, and the next picture notices a cancellation. */
 static void
-show_sketch (GfRender *render, const GfRect *area, int factor)
+show_sketch (GfRender *render, int factor)
 {
   Kept *kept = get_kept (render);
-  const GfRect blocks = find_blocks (area, factor);
+  GfStep *step = reduce_step (render, &kept->sketch, &kept->halved, factor);
 
-  if (prepare_reduced (render, &kept->halved, &kept->sketch, factor, NULL))
-    show_filtered (render, &kept->sketch, kept->halved.layer, kept->halved.selection, &blocks,
-                   factor, NULL);
+  if (gf_reduced_get (&render->whole, factor, render->scene->input->format, &kept->halved, NULL))
+    show_filtered (render, step, &kept->halved, NULL);
 }
 
 static gboolean
-show_reduced_result (GfRender *render, GfStep *step, const GfRect *area, const GfRect *blocks,
-                     int factor, GError **error)
+show_reduced_result (GfRender *render, GfStep *step, int factor, GError **error)
 {
+  const GfRect area = gf_viewport_area (&render->request.viewport);
+  const GfRect blocks = gf_viewport_blocks (&render->request.viewport, factor);
   const GfScene *scene = render->scene;
-  const GfImage *layer = gf_scene_layer (scene, 0);
-  const int band_blocks = MAX (1, BAND_PIXELS / area->width / factor);
-  g_autoptr (GfImage) picture = gf_image_new (&layer->format, blocks->width, blocks->height, error);
+  const int band_blocks = MAX (1, BAND_PIXELS / area.width / factor);
+  g_autoptr (GfImage) picture =
+      gf_image_new (&render->whole.layer->format, blocks.width, blocks.height, error);
 
   if (!picture)
     return FALSE;
-  picture->x = blocks->x;
-  picture->y = blocks->y;
-  for (int row = 0; row < blocks->height; row += band_blocks)
+  picture->x = blocks.x;
+  picture->y = blocks.y;
+  for (int row = 0; row < blocks.height; row += band_blocks)
     {
-      const GfRect band = { area->x, area->y + row * factor, area->width,
-                            MIN (band_blocks * factor, area->height - row * factor) };
-      g_autoptr (GfImage) result =
-          filter_area (render, step, layer, scene->selection, &band, error);
+      const GfRect band = { area.x, area.y + row * factor, area.width,
+                            MIN (band_blocks * factor, area.height - row * factor) };
+      g_autoptr (GfImage) result = filter_area (render, step, &render->whole, &band, error);
       g_autoptr (GfImage) reduced =
           result ? gf_reduce (result, scene->input->format, factor, factor, error) : NULL;
 
@@ -186,20 +168,17 @@ show_reduced_result (GfRender *render, GfStep *step, const GfRect *area, const G
 /* Shows any sketch, and then a picture at the screen's resolution: the result at 100% zoom, else
  * the draft. */
 static gboolean
-show_first_pictures (GfRender *render, GfStep *step, const GfReduced *reduced, const GfRect *area,
-                     GError **error)
+show_first_pictures (GfRender *render, GfStep *step, const GfReduced *reduced, GError **error)
 {
   Kept *kept = get_kept (render);
-  const GfRect blocks = find_blocks (area, reduced->factor);
 
-  show_original (render, reduced->layer, &blocks, reduced->factor);
+  show_original (render, reduced);
   if (kept->was_slow)
-    show_sketch (render, area, 2 * reduced->factor);
+    show_sketch (render, 2 * reduced->factor);
 
   const GBytes *measurement = step->measurement;
   const gint64 start = g_get_monotonic_time ();
-  const gboolean shown = show_filtered (render, step, reduced->layer, reduced->selection, &blocks,
-                                        reduced->factor, error);
+  const gboolean shown = show_filtered (render, step, reduced, error);
 
   /* A render that had to measure is no guide to the time that the next takes. */
   if (step->measurement == measurement)
@@ -210,23 +189,33 @@ show_first_pictures (GfRender *render, GfStep *step, const GfReduced *reduced, c
 static gboolean
 render_in_place (GfRender *render, GError **error)
 {
-  const GfScene *scene = render->scene;
-  GfStep *step = gf_render_get_step (render), *draft = &get_kept (render)->draft;
-  const GfRect area = gf_viewport_area (&render->request.viewport);
   const int factor = gf_viewport_factor (&render->request.viewport);
-  const GfRect blocks = find_blocks (&area, factor);
-  GfReduced *reduced = &render->cache->reduced;
+  GfStep *step = get_step (render);
+  GfStep *first = factor == 1 ? step
+                              : reduce_step (render, &get_kept (render)->draft,
+                                             &render->cache->reduced, factor);
+  const GfReduced *reduced = gf_render_get_layer (render, error);
 
-  if (factor == 1)
-    return show_first_pictures (
-        render, step, &(GfReduced){ (GfImage *) gf_scene_layer (scene, 0), scene->selection, 1 },
-        &area, error);
-  return prepare_reduced (render, reduced, draft, factor, error)
-         && show_first_pictures (render, draft, reduced, &area, error)
-         && gf_render_continue (render, error)
-         && show_reduced_result (render, step, &area, &blocks, factor, error);
+  return reduced && show_first_pictures (render, first, reduced, error)
+         && (factor == 1
+             || (gf_render_continue (render, error)
+                 && show_reduced_result (render, step, factor, error)));
 }
 
+static gboolean
+render_moved (GfRender *render, GError **error)
+{
+  const GfSource source = gf_image_source (render->whole.layer);
+  const GfReduced *reduced = gf_render_get_layer (render, error);
+  GfStep *step = get_step (render);
+
+  if (!reduced || !gf_step_measure (step, &(GfStack){ &source, 1 }, &render->run, error))
+    return FALSE;
+  show_original (render, reduced);
+  return show_filtered (render, step, reduced, error);
+}
+
+const GfPreviewer gf_moving_previewer = { .render = render_moved, .starts_zoomed_out = TRUE };
 const GfPreviewer gf_in_place_previewer = { .render = render_in_place };
 const GfPreviewer gf_zoomed_out_previewer = { .render = render_in_place,
                                               .starts_zoomed_out = TRUE };

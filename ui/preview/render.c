@@ -57,6 +57,8 @@ gf_render_start (GfRenderFunc func, const GfScene *scene, const GfRenderRequest 
 
   *render = (GfRender){ .scene = scene,
                         .request = *request,
+                        .whole = { scene->n_layers ? scene->layers->pdata[0] : NULL,
+                                   scene->selection, 1 },
                         .cache = cache,
                         .run = { .progress = report_progress, .progress_data = render },
                         .func = func,
@@ -117,6 +119,21 @@ gf_reduced_clear (GfReduced *reduced)
   *reduced = (GfReduced){ NULL };
 }
 
+const GfReduced *
+gf_reduced_get (const GfReduced *from, int factor, const Babl *format, GfReduced *kept,
+                GError **error)
+{
+  if (factor == 1 || kept->factor == from->factor * factor)
+    return factor == 1 ? from : kept;
+  gf_reduced_clear (kept);
+  if (!(kept->layer = gf_reduce (from->layer, format, factor, factor, error))
+      || (from->selection
+          && !(kept->selection = gf_reduce (from->selection, NULL, factor, factor, error))))
+    return NULL;
+  kept->factor = from->factor * factor;
+  return kept;
+}
+
 void
 gf_render_cache_clear (GfRenderCache *cache)
 {
@@ -164,20 +181,9 @@ gf_render_get_kept (GfRender *render, gsize size, GDestroyNotify free_kept)
   return cache->kept;
 }
 
-gboolean
-gf_render_reduce (GfRender *render, GfReduced *reduced, const Babl *format, int factor,
-                  GError **error)
+const GfReduced *
+gf_render_get_layer (GfRender *render, GError **error)
 {
-  const GfImage *selection = render->scene->selection;
-
-  if (reduced->factor == factor)
-    return TRUE;
-  gf_reduced_clear (reduced);
-  reduced->layer = gf_reduce (gf_scene_layer (render->scene, 0), format, factor, factor, error);
-  if (reduced->layer && selection)
-    reduced->selection =
-        gf_reduce (selection, gf_plain_format (&selection->format), factor, factor, error);
-  if (reduced->layer && (reduced->selection || !selection))
-    reduced->factor = factor;
-  return reduced->factor == factor;
+  return gf_reduced_get (&render->whole, gf_viewport_factor (&render->request.viewport),
+                         render->scene->input->format, &render->cache->reduced, error);
 }

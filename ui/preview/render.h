@@ -22,7 +22,7 @@ typedef struct
   double options[GF_MAX_OPTIONS]; /* the previewer's own */
 } GfRenderRequest;
 
-/* The first layer and the selection, smaller by a factor. All zeros is empty. */
+/* A layer and its selection, which may be NULL, smaller by a factor. All zeros is empty. */
 typedef struct
 {
   GfImage *layer, *selection;
@@ -30,6 +30,12 @@ typedef struct
 } GfReduced;
 
 void gf_reduced_clear (GfReduced *reduced);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GfReduced, gf_reduced_clear)
+
+/* `from`, a further `factor` smaller, with its layer averaged as gf_reduce () does for `format`. It
+ * lasts while `kept` does, which is made anew unless it has that size already. NULL on an error. */
+const GfReduced *gf_reduced_get (const GfReduced *from, int factor, const Babl *format,
+                                 GfReduced *kept, GError **error);
 
 /* What a render leaves for the next. All zeros is empty. One render uses it at a time. */
 typedef struct
@@ -65,10 +71,15 @@ typedef struct
 /* Suits any filter that keeps the layer's size. */
 extern const GfPreviewer gf_in_place_previewer, gf_zoomed_out_previewer;
 
+/* For one that moves pixels: measures the full-size layer once, and works on a copy that is only as
+ * large as the screen needs. */
+extern const GfPreviewer gf_moving_previewer;
+
 struct _GfRender
 {
   const GfScene *scene;
   GfRenderRequest request;
+  GfReduced whole; /* the scene's first layer, if it has one */
   GfRenderCache *cache;
   GfRun run;
 
@@ -119,14 +130,5 @@ gboolean gf_render_continue (GfRender *render, GError **error);
 /* The previewer's own part of the cache, which starts as `size` zeros. */
 gpointer gf_render_get_kept (GfRender *render, gsize size, GDestroyNotify free_kept);
 
-/* Brings `reduced` to this factor, averaging the layer as `format`. */
-gboolean gf_render_reduce (GfRender *render, GfReduced *reduced, const Babl *format, int factor,
-                           GError **error);
-
-/* The step for the full-size layer, which keeps its measurement while a slider moves. */
-GfStep *gf_render_get_step (GfRender *render);
-
-/* Shows `area` of the full-size layer before and after the step, from a copy reduced by `factor`.
- */
-gboolean gf_render_show_step (GfRender *render, GfStep *step, const GfImage *layer,
-                              const GfRect *area, int factor, GError **error);
+/* The first layer, no larger than the viewport needs. NULL on an error. */
+const GfReduced *gf_render_get_layer (GfRender *render, GError **error);

@@ -101,3 +101,13 @@ gf_viewport_area (const GfViewport *viewport)
   return (GfRect){ left, top, MIN (right, viewport->image_width) - left,
                    MIN (bottom, viewport->image_height) - top };
 }
+
+GfRect
+gf_viewport_blocks (const GfViewport *viewport, int side)
+{
+  const GfRect area = gf_viewport_area (viewport);
+  const int x = area.x / side, y = area.y / side;
+
+  return (GfRect){ x, y, gf_divide_up (area.x + area.width, side) - x,
+                   gf_divide_up (area.y + area.height, side) - y };
+}

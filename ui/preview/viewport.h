@@ -39,3 +39,6 @@ int gf_viewport_factor (const GfViewport *viewport);
 
 /* The pixels in view, extended to whole blocks. */
 GfRect gf_viewport_area (const GfViewport *viewport);
+
+/* The blocks of this side that cover them. */
+GfRect gf_viewport_blocks (const GfViewport *viewport, int side);

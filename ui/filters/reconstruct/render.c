@@ -109,8 +109,7 @@ static gboolean
 show (const Work *work, GfFrameRole role, const GfImage *image, int factor_x, int factor_y,
       GfLevels levels, GError **error)
 {
-  g_autoptr (GfImage) picture =
-      gf_reduce (image, gf_plain_format (&image->format), factor_x, factor_y, error);
+  g_autoptr (GfImage) picture = gf_reduce (image, NULL, factor_x, factor_y, error);
 
   if (!picture)
     return FALSE;

@@ -78,10 +78,7 @@ show_sinogram (GfRender *render, const GfImage *sinogram, GError **error)
   if (get_kept (render)->shown_sinogram == sinogram)
     return TRUE;
 
-  g_autoptr (GfImage) reduced = gf_reduce (sinogram, gf_plain_format (&sinogram->format),
-                                           gf_divide_up (sinogram->width, SINOGRAM_SIZE),
-                                           gf_divide_up (sinogram->height, SINOGRAM_SIZE), error);
-  g_autoptr (GfImage) picture = reduced ? gf_to_float (reduced, error) : NULL;
+  g_autoptr (GfImage) picture = gf_thumbnail (sinogram, SINOGRAM_SIZE, error);
 
   if (!picture)
     return FALSE;
@@ -135,8 +132,7 @@ reduce_scan (Kept *kept, const GfImage *sinogram, GfScan *scan, int bin_factor, 
       || memcmp (kept->factors, factors, sizeof factors) != 0)
     {
       gf_image_free (kept->reduced);
-      kept->reduced =
-          gf_reduce (&part, gf_plain_format (&sinogram->format), factors[0], factors[1], error);
+      kept->reduced = gf_reduce (&part, NULL, factors[0], factors[1], error);
       kept->reduced_from = sinogram;
       memcpy (kept->factors, factors, sizeof factors);
     }

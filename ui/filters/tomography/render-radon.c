@@ -47,26 +47,16 @@ coarser_scan (const GfRecord *record, int factor, int size)
   return settings;
 }
 
-static GfImage *
-reduce_numbers (const GfImage *image, int factor, GError **error)
-{
-  return gf_reduce (image, gf_plain_format (&image->format), factor, factor, error);
-}
-
 static gboolean
-show_scan (GfRender *render, const GfRecord *record, const GfImage *layer, const GfImage *selection,
-           int factor, int size, GError **error)
+show_scan (GfRender *render, const GfRecord *record, const GfReduced *from, int size,
+           GError **error)
 {
-  const GfSettings settings = coarser_scan (record, factor, size);
-  const GfSource source = gf_image_source (layer);
-  const GfSource mask = selection ? gf_image_source (selection) : (GfSource){ 0 };
+  const GfSettings settings = coarser_scan (record, from->factor, size);
+  const GfSource source = gf_image_source (from->layer);
+  const GfSource mask = from->selection ? gf_image_source (from->selection) : (GfSource){ 0 };
   g_autoptr (GfImage) sinogram =
-      gf_radon (&settings, &source, selection ? &mask : NULL, 1, &render->run, error);
-  g_autoptr (GfImage) picture =
-      sinogram ? gf_reduce (sinogram, gf_plain_format (&sinogram->format),
-                            gf_divide_up (sinogram->width, SINOGRAM_SIZE),
-                            gf_divide_up (sinogram->height, SINOGRAM_SIZE), error)
-               : NULL;
+      gf_radon (&settings, &source, from->selection ? &mask : NULL, 1, &render->run, error);
+  g_autoptr (GfImage) picture = sinogram ? gf_thumbnail (sinogram, SINOGRAM_SIZE, error) : NULL;
 
   if (!picture)
     return FALSE;
@@ -76,33 +66,29 @@ show_scan (GfRender *render, const GfRecord *record, const GfImage *layer, const
 }
 
 static gboolean
-show_draft (GfRender *render, const GfRecord *record, GError **error)
+show_draft (GfRender *render, const GfRecord *record, const GfReduced *from, GError **error)
 {
-  const GfReduced *reduced = &render->cache->reduced;
-  const int factor = gf_divide_up (MAX (reduced->layer->width, reduced->layer->height), DRAFT_SIZE);
-  g_autoptr (GfImage) layer = reduce_numbers (reduced->layer, factor, error);
-  g_autoptr (GfImage) selection = NULL;
+  const int factor = gf_divide_up (MAX (from->layer->width, from->layer->height), DRAFT_SIZE);
+  g_auto (GfReduced) kept = { 0 };
+  const GfReduced *draft = gf_reduced_get (from, factor, NULL, &kept, error);
 
-  if (layer && reduced->selection)
-    selection = reduce_numbers (reduced->selection, factor, error);
-  return layer && (selection || !reduced->selection)
-         && show_scan (render, record, layer, selection, factor * reduced->factor, DRAFT_SIZE,
-                       error)
+  return draft && show_scan (render, record, draft, DRAFT_SIZE, error)
          && gf_render_continue (render, error);
 }
 
 static gboolean
 render_radon (GfRender *render, GError **error)
 {
-  const GfImage *layer = gf_scene_layer (render->scene, 0);
+  const GfImage *layer = render->whole.layer;
   const GfViewport *viewport = &render->request.viewport;
   const int size = MAX (2 * DRAFT_SIZE, MAX (viewport->width, viewport->height));
   const int factor = MAX (1, MAX (layer->width, layer->height) / size);
-  GfReduced *reduced = &render->cache->reduced;
+  const GfReduced *reduced =
+      gf_reduced_get (&render->whole, factor, NULL, &render->cache->reduced, error);
   GfRecord record;
 
-  if (!gf_radon_plan (&render->request.settings, layer->width, layer->height, &record, error)
-      || !gf_render_reduce (render, reduced, gf_plain_format (&layer->format), factor, error))
+  if (!reduced
+      || !gf_radon_plan (&render->request.settings, layer->width, layer->height, &record, error))
     return FALSE;
 
   GfFrame picture = gf_frame_new (reduced->layer, render->scene->input->format, factor);
@@ -111,10 +97,11 @@ render_radon (GfRender *render, GError **error)
     gf_frame_mask (&picture, reduced->selection);
   gf_render_show (render, GF_FRAME_PICTURE, picture);
 
-  if (MAX (layer->width, layer->height) > DRAFT_SIZE && !show_draft (render, &record, error))
+  if (MAX (layer->width, layer->height) > DRAFT_SIZE
+      && !show_draft (render, &record, reduced, error))
     return FALSE;
 
-  return show_scan (render, &record, reduced->layer, reduced->selection, factor, size, error);
+  return show_scan (render, &record, reduced, size, error);
 }
 
 static gboolean
