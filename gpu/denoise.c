@@ -10,41 +10,6 @@ G_STATIC_ASSERT (sizeof (GfShrinkRows) <= GF_BASIC_SHARED_MEMORY);
 G_STATIC_ASSERT (sizeof (GfSearchTile[3]) <= GF_BASIC_SHARED_MEMORY);
 
 void
-gf_gpu_mend_hot_pixels (GfDevice *device, const GfMendHotPixelsOp *op)
-{
-  GF_GPU_LAUNCH_PER_PIXEL (device, DENOISE, "mend_hot_pixels", GfMendHotPixelsArguments, op,
-                           op->target.width, op->target.height, 1000);
-}
-
-void
-gf_gpu_split_colors (GfDevice *device, const GfSplitColorsOp *op)
-{
-  GF_GPU_LAUNCH_PER_PIXEL (device, DENOISE, "split_colors", GfSplitColorsArguments, op,
-                           op->target.planes[0].width, op->target.planes[0].height, 200);
-}
-
-void
-gf_gpu_join_colors (GfDevice *device, const GfJoinColorsOp *op)
-{
-  GF_GPU_LAUNCH_PER_PIXEL (device, DENOISE, "join_colors", GfJoinColorsArguments, op,
-                           op->target.width, op->target.height, 200);
-}
-
-void
-gf_gpu_halve (GfDevice *device, const GfHalveOp *op)
-{
-  GF_GPU_LAUNCH_PER_PIXEL (device, DENOISE, "halve", GfHalveArguments, op,
-                           op->target.planes[0].width, op->target.planes[0].height, 200);
-}
-
-void
-gf_gpu_merge_scales (GfDevice *device, const GfMergeScalesOp *op)
-{
-  GF_GPU_LAUNCH_PER_PIXEL (device, DENOISE, "merge_scales", GfMergeScalesArguments, op,
-                           op->target.planes[0].width / 2, op->target.planes[0].height / 2, 200);
-}
-
-void
 gf_gpu_shrink (GfDevice *device, const GfShrinkOp *op)
 {
   const GfPlane *target = op->target.planes;

@@ -83,17 +83,6 @@ int gf_gpu_count_resident_blocks (GfGpu *gpu, const GfLaunch *launch);
 /* Runs the grid in launches that are short enough not to freeze the desktop, reporting progress. */
 void gf_gpu_launch (GfGpu *gpu, const GfLaunch *launch);
 
-/* Launches a thread for each of width × height pixels. `Arguments` is from GF_DECLARE_ARGUMENTS. */
-#define GF_GPU_LAUNCH_PER_PIXEL(device, MODULE, kernel, Arguments, op, width, height, cost)        \
-  gf_gpu_launch ((GfGpu *) (device),                                                               \
-                 &(GfLaunch){ GF_MODULE_##MODULE,                                                  \
-                              (kernel),                                                            \
-                              { gf_divide_up ((width), GF_PER_PIXEL_THREADS), (height) },          \
-                              { GF_PER_PIXEL_THREADS },                                            \
-                              .instructions = (cost),                                              \
-                              .arguments = &(Arguments){                                           \
-                                  *(op), gf_divide_up ((width), GF_PER_PIXEL_THREADS) } })
-
 /* transfer.c */
 
 void gf_gpu_upload (GfDevice *device, const GfPlane *plane, int x, int y, GfTransferFunc func,

@@ -1,85 +1,81 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Launching the primitives that are one simple kernel, with a thread for each pixel. */
+/* Launching the primitives whose kernels have a thread for each pixel. */
 
 #include "gpu/gpu.h"
-#include "gpu/kernels/per-pixel-arguments.h"
+#include "gpu/kernels/tomography-arguments.h"
 
-#define DEFINE_SPAN(name, Op)                                                                      \
+/* The most that a kernel's arguments can hold. */
+#define LARGEST_OP 4000
+
+typedef struct
+{
+  GfModule module;
+  const char *kernel;
+  int width, height;
+  double instructions;
+} Pixels;
+
+static void
+launch (GfDevice *device, gconstpointer op, gsize op_size, Pixels pixels)
+{
+  const int rows = pixels.module == GF_MODULE_SPANS ? GF_SPAN_ROWS : 1,
+            columns = GF_PER_PIXEL_THREADS / rows;
+  struct
+  {
+    GfPixelGrid grid;
+    guint8 op[LARGEST_OP];
+  } arguments = { { gf_divide_up (pixels.width, columns), pixels.width, pixels.height } };
+
+  g_assert (op_size <= LARGEST_OP);
+  memcpy (arguments.op, op, op_size);
+  gf_gpu_launch ((GfGpu *) device,
+                 &(GfLaunch){ pixels.module,
+                              pixels.kernel,
+                              { arguments.grid.blocks_across, gf_divide_up (pixels.height, rows) },
+                              { columns, rows },
+                              .instructions = pixels.instructions,
+                              .arguments = &arguments });
+}
+
+/* A primitive that is one kernel of the same name. After its module come the rest of the Pixels. */
+#define DEFINE(name, Op, MODULE, ...)                                                              \
   void gf_gpu_##name (GfDevice *device, const Op *op)                                              \
   {                                                                                                \
-    Op##Arguments arguments = { *op, gf_divide_up (op->output.plane.width, GF_WARP) };             \
-                                                                                                   \
-    gf_gpu_launch ((GfGpu *) device,                                                               \
-                   &(GfLaunch){ GF_MODULE_SPANS,                                                   \
-                                #name,                                                             \
-                                { arguments.blocks_across,                                         \
-                                  gf_divide_up (op->output.plane.height, GF_SPAN_ROWS) },          \
-                                { GF_WARP, GF_SPAN_ROWS },                                         \
-                                0,                                                                 \
-                                _Generic(op, const GfFindStripesOp * : 1e5, default : 200),        \
-                                &arguments });                                                     \
+    launch (device, op, sizeof *op, (Pixels){ GF_MODULE_##MODULE, #name, __VA_ARGS__ });           \
   }
+#define SIZE(plane)           (plane).width, (plane).height
+#define DEFINE_SPAN(name, Op) DEFINE (name, Op, SPANS, SIZE (op->output.plane), _Generic (op, const GfFindStripesOp *: 1e5, default: 200))
 
 GF_SPAN_PRIMITIVES (DEFINE_SPAN)
-
-void
-gf_gpu_convert (GfDevice *device, const GfConvertOp *op)
-{
-  GF_GPU_LAUNCH_PER_PIXEL (device, CONVERT, "convert_pixels", GfConvertArguments, op,
-                           op->target.width, op->target.height, 150);
-}
-
-void
-gf_gpu_apply_gain_map (GfDevice *device, const GfGainMapOp *op)
-{
-  GF_GPU_LAUNCH_PER_PIXEL (device, GAIN_MAP, "apply_gain_map", GfGainMapArguments, op,
-                           op->target.width, op->target.height, 300);
-}
-
-void
-gf_gpu_cut_layer (GfDevice *device, const GfCutLayerOp *op)
-{
-  GF_GPU_LAUNCH_PER_PIXEL (device, LAYERS, "cut_layer", GfCutLayerArguments, op, op->map.width,
-                           op->map.height, 150);
-}
-
-void
-gf_gpu_blend_layer (GfDevice *device, const GfBlendLayerOp *op)
-{
-  GF_GPU_LAUNCH_PER_PIXEL (device, LAYERS, "blend_layer", GfBlendLayerArguments, op, op->map.width,
-                           op->map.height, 150);
-}
-
-void
-gf_gpu_split_bands (GfDevice *device, const GfSplitBandsOp *op)
-{
-  GF_GPU_LAUNCH_PER_PIXEL (device, SPLIT_BANDS, "split_bands", GfSplitBandsArguments, op,
-                           op->base.width, op->base.height, 400);
-}
-
-void
-gf_gpu_pointwise (GfDevice *device, const GfPointwiseOp *op)
-{
-  GF_GPU_LAUNCH_PER_PIXEL (device, POINTWISE, "pointwise", GfPointwiseArguments, op,
-                           op->target.width, op->target.height, 300);
-}
-
-void
-gf_gpu_dilate (GfDevice *device, const GfDilateOp *op)
-{
-  GF_GPU_LAUNCH_PER_PIXEL (device, MORPHOLOGY, "dilate", GfDilateArguments, op, op->target.width,
-                           op->target.height, 100 + 30 * op->radius);
-}
+DEFINE (apply_gain_map, GfGainMapOp, GAIN_MAP, SIZE (op->target), 300)
+DEFINE (blend_layer, GfBlendLayerOp, LAYERS, SIZE (op->map), 150)
+DEFINE (convert, GfConvertOp, CONVERT, SIZE (op->target), 150)
+DEFINE (cut_layer, GfCutLayerOp, LAYERS, SIZE (op->map), 150)
+DEFINE (diffuse, GfDiffuseOp, TOMOGRAPHY, op->target.plane.width,
+        gf_plane_stack_count (&op->target) * gf_divide_up (op->target.height, GF_DIFFUSE_ROWS),
+        150 * GF_DIFFUSE_ROWS)
+DEFINE (dilate, GfDilateOp, MORPHOLOGY, SIZE (op->target), 100 + 30 * op->radius)
+DEFINE (halve, GfHalveOp, DENOISE, SIZE (*op->target.planes), 200)
+DEFINE (join_colors, GfJoinColorsOp, DENOISE, SIZE (op->target), 200)
+DEFINE (mend_hot_pixels, GfMendHotPixelsOp, DENOISE, SIZE (op->target), 1000)
+DEFINE (merge_scales, GfMergeScalesOp, DENOISE, op->target.planes->width / 2,
+        op->target.planes->height / 2, 200)
+DEFINE (pointwise, GfPointwiseOp, POINTWISE, SIZE (op->target), 300)
+DEFINE (split_bands, GfSplitBandsOp, SPLIT_BANDS, SIZE (op->base), 400)
+DEFINE (split_colors, GfSplitColorsOp, DENOISE, SIZE (*op->target.planes), 200)
 
 void
 gf_gpu_disc (GfDevice *device, const GfDiscOp *op)
 {
-  GF_GPU_LAUNCH_PER_PIXEL (device, DISC, "disc_shrink", GfDiscArguments, op, op->nodes.width,
-                           op->nodes.height / (op->n_sums + 1), 100 * op->spacing * op->spacing);
-  GF_GPU_LAUNCH_PER_PIXEL (device, DISC, "disc_sum", GfDiscArguments, op, op->sums.width,
-                           op->sums.height / op->n_sums / GF_DISC_ROW_STEP,
-                           70 * (op->reach + 1) * (2 * op->reach + GF_DISC_ROW_STEP));
-  GF_GPU_LAUNCH_PER_PIXEL (device, DISC, "disc_enlarge", GfDiscArguments, op, op->area.width,
-                           op->area.height, 200);
+  const Pixels stages[] = {
+    { GF_MODULE_DISC, "disc_shrink", op->nodes.width, op->nodes.height / (op->n_sums + 1),
+      100 * op->spacing * op->spacing },
+    { GF_MODULE_DISC, "disc_sum", op->sums.width, op->sums.height / op->n_sums / GF_DISC_ROW_STEP,
+      70 * (op->reach + 1) * (2 * op->reach + GF_DISC_ROW_STEP) },
+    { GF_MODULE_DISC, "disc_enlarge", SIZE (op->area), 200 },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (stages); i++)
+    launch (device, op, sizeof *op, stages[i]);
 }

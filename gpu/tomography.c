@@ -171,12 +171,3 @@ gf_gpu_stack_back_project (GfDevice *device, const GfStackBackProjectOp *op)
           .arguments = &arguments });
   gf_device_give_back (device, views);
 }
-
-void
-gf_gpu_diffuse (GfDevice *device, const GfDiffuseOp *op)
-{
-  GF_GPU_LAUNCH_PER_PIXEL (
-      device, TOMOGRAPHY, "tomography_diffuse", GfDiffuseArguments, op, op->target.plane.width,
-      gf_plane_stack_count (&op->target) * gf_divide_up (op->target.height, GF_DIFFUSE_ROWS),
-      150 * GF_DIFFUSE_ROWS);
-}

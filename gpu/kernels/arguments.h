@@ -11,11 +11,18 @@
 enum
 {
   GF_WARP = 32,
-  GF_PER_PIXEL_THREADS = 256,       /* in a block of GF_GPU_LAUNCH_PER_PIXEL (), along a row */
+  GF_PER_PIXEL_THREADS = 256, /* in a block of GF_PIXEL_KERNEL () */
+  GF_SPAN_ROWS = 8, /* of a span's block, where rows share their neighbours in the cache */
   GF_BASIC_SHARED_MEMORY = 48 << 10 /* bytes that any card gives a block without opting in */
 };
 
-/* Declares NameArguments for a kernel that needs nothing but its NameOp. */
+/* Comes before the Op in the arguments of a kernel with a thread for each pixel. */
+typedef struct
+{
+  int blocks_across, width, height, padding;
+} GfPixelGrid;
+
+/* Declares NameArguments for any other kernel that needs nothing but its NameOp. */
 #define GF_DECLARE_ARGUMENTS(Name)                                                                 \
   typedef struct                                                                                   \
   {                                                                                                \

@@ -16,22 +16,12 @@ sample_at (const GfComponents &components, int c, int x, int y)
   return reinterpret_cast<float *> (plane.pixels + (size_t) y * plane.stride)[x];
 }
 
-GF_DEVICE int
-own_column (int block_x)
-{
-  return (int) (block_x * GF_PER_PIXEL_THREADS + threadIdx.x);
-}
-
 GF_DEVICE void
-mend (const GfMendHotPixelsArguments &arguments, int block_x, int y)
+mend (const GfMendHotPixelsOp &op, int x, int y)
 {
-  const GfMendHotPixelsOp &op = arguments.op;
-  const int x = own_column (block_x);
   float samples[3][9];
   bool visible = true;
 
-  if (x >= op.target.width)
-    return;
 #pragma unroll
   for (int i = 0; i < 9; i++)
     {
@@ -51,14 +41,8 @@ mend (const GfMendHotPixelsArguments &arguments, int block_x, int y)
 }
 
 GF_DEVICE void
-split (const GfSplitColorsArguments &arguments, int block_x, int y)
+split (const GfSplitColorsOp &op, int x, int y)
 {
-  const GfSplitColorsOp &op = arguments.op;
-  const int x = own_column (block_x);
-
-  if (x >= op.target.planes[0].width)
-    return;
-
   const GfPixel pixel =
       load_any (op.input, gf_edge_index (op.x + x, op.input.width, GF_EDGE_MIRROR),
                 gf_edge_index (op.y + y, op.input.height, GF_EDGE_MIRROR));
@@ -70,14 +54,11 @@ split (const GfSplitColorsArguments &arguments, int block_x, int y)
 }
 
 GF_DEVICE void
-join (const GfJoinColorsArguments &arguments, int block_x, int y)
+join (const GfJoinColorsOp &op, int x, int y)
 {
-  const GfJoinColorsOp &op = arguments.op;
-  const int x = own_column (block_x), count = op.filtered.count;
+  const int count = op.filtered.count;
   GfPixel filtered = {};
 
-  if (x >= op.target.width)
-    return;
   for (int c = 0; c < 3; c++)
     if (c < count)
       filtered.color[c] = sample_at (op.filtered, c, x, y);
@@ -86,13 +67,8 @@ join (const GfJoinColorsArguments &arguments, int block_x, int y)
 }
 
 GF_DEVICE void
-take_means (const GfHalveArguments &arguments, int block_x, int y)
+take_means (const GfHalveOp &op, int x, int y)
 {
-  const GfHalveOp &op = arguments.op;
-  const int x = own_column (block_x);
-
-  if (x >= op.target.planes[0].width)
-    return;
   for (int c = 0; c < op.target.count; c++)
     {
       const float *upper = &sample_at (op.input, c, 2 * x, 2 * y);
@@ -104,13 +80,8 @@ take_means (const GfHalveArguments &arguments, int block_x, int y)
 
 /* A thread makes the 2 × 2 pixels of one coarse pixel. */
 GF_DEVICE void
-merge (const GfMergeScalesArguments &arguments, int block_x, int y)
+merge (const GfMergeScalesOp &op, int x, int y)
 {
-  const GfMergeScalesOp &op = arguments.op;
-  const int x = own_column (block_x);
-
-  if (2 * x >= op.target.planes[0].width)
-    return;
   for (int c = 0; c < op.target.count; c++)
     {
       float across[5][2] = {};
@@ -298,11 +269,11 @@ average_tile (const GfAverageSimilarArguments &arguments, int block_x, int block
       }
 }
 
-GF_KERNEL (mend_hot_pixels, GfMendHotPixelsArguments, GF_PER_PIXEL_THREADS, 1, mend)
-GF_KERNEL (split_colors, GfSplitColorsArguments, GF_PER_PIXEL_THREADS, 1, split)
-GF_KERNEL (join_colors, GfJoinColorsArguments, GF_PER_PIXEL_THREADS, 1, join)
-GF_KERNEL (halve, GfHalveArguments, GF_PER_PIXEL_THREADS, 1, take_means)
-GF_KERNEL (merge_scales, GfMergeScalesArguments, GF_PER_PIXEL_THREADS, 1, merge)
+GF_PIXEL_KERNEL (mend_hot_pixels, GfMendHotPixelsOp, mend)
+GF_PIXEL_KERNEL (split_colors, GfSplitColorsOp, split)
+GF_PIXEL_KERNEL (join_colors, GfJoinColorsOp, join)
+GF_PIXEL_KERNEL (halve, GfHalveOp, take_means)
+GF_PIXEL_KERNEL (merge_scales, GfMergeScalesOp, merge)
 GF_KERNEL (shrink_by_neighbors, GfShrinkArguments, GF_SHRINK_LANES, 4, shrink_tile<false>)
 GF_KERNEL (shrink_by_pilot, GfShrinkArguments, GF_SHRINK_LANES, 4, shrink_tile<true>)
 GF_KERNEL (average_gray, GfAverageSimilarArguments, GF_SEARCH_THREADS, 2, average_tile<1>)

@@ -2,18 +2,12 @@
 
 /* A thread for each pixel. Neighbours mostly read the same few nodes, which the cache serves. */
 
-#include "gpu/kernels/per-pixel-arguments.h"
+#include "engine/primitives/gain-map.h"
 #include "gpu/kernels/pixels.cuh"
 
 GF_DEVICE void
-brighten (const GfGainMapArguments &arguments, int block_x, int y)
+brighten (const GfGainMapOp &op, int x, int y)
 {
-  const GfGainMapOp &op = arguments.op;
-  const int x = (int) (block_x * blockDim.x + threadIdx.x);
-
-  if (x >= op.target.width)
-    return;
-
   GfPixel pixel = load_any (op.input, x, y);
   const int colors = gf_color_count (op.input.channels);
   const float log_luminance = log2f (gf_luminance (pixel, colors));
@@ -30,4 +24,4 @@ brighten (const GfGainMapArguments &arguments, int block_x, int y)
   store_any (op.target, x, y, pixel);
 }
 
-GF_KERNEL (apply_gain_map, GfGainMapArguments, GF_PER_PIXEL_THREADS, 1, brighten)
+GF_PIXEL_KERNEL (apply_gain_map, GfGainMapOp, brighten)

@@ -2,7 +2,7 @@
 
 /* A thread for each pixel, which touches only the planes that its result depends on. */
 
-#include "gpu/kernels/per-pixel-arguments.h"
+#include "engine/primitives/layers.h"
 #include "gpu/kernels/pixels.cuh"
 
 GF_DEVICE float
@@ -12,14 +12,8 @@ map_value (const GfPlane &map, int x, int y)
 }
 
 GF_DEVICE void
-cut (const GfCutLayerArguments &arguments, int block_x, int y)
+cut (const GfCutLayerOp &op, int x, int y)
 {
-  const GfCutLayerOp &op = arguments.op;
-  const int x = (int) (block_x * blockDim.x + threadIdx.x);
-
-  if (x >= op.map.width)
-    return;
-
   GfPixel pixel = load_any (op.input, x, y);
   const float map = map_value (op.map, x, y), share = gf_ramp_at (op.ramp, map);
 
@@ -60,14 +54,8 @@ blended (const GfBlendLayerOp &op, int x, int y, float share)
 }
 
 GF_DEVICE void
-blend (const GfBlendLayerArguments &arguments, int block_x, int y)
+blend (const GfBlendLayerOp &op, int x, int y)
 {
-  const GfBlendLayerOp &op = arguments.op;
-  const int x = (int) (block_x * blockDim.x + threadIdx.x);
-
-  if (x >= op.map.width)
-    return;
-
   const float value = map_value (op.map, x, y), share = gf_ramp_at (op.ramp, value);
 
   if (share == 0.0f && op.target.pixels == op.below.pixels)
@@ -82,5 +70,5 @@ blend (const GfBlendLayerArguments &arguments, int block_x, int y)
     copy_original<float> (op, x, y);
 }
 
-GF_KERNEL (cut_layer, GfCutLayerArguments, GF_PER_PIXEL_THREADS, 1, cut)
-GF_KERNEL (blend_layer, GfBlendLayerArguments, GF_PER_PIXEL_THREADS, 1, blend)
+GF_PIXEL_KERNEL (cut_layer, GfCutLayerOp, cut)
+GF_PIXEL_KERNEL (blend_layer, GfBlendLayerOp, blend)

@@ -2,7 +2,7 @@
 
 /* A thread for each pixel. Windows are short, so the caches serve their overlap. */
 
-#include "gpu/kernels/per-pixel-arguments.h"
+#include "engine/primitives/morphology.h"
 #include "gpu/kernels/pixels.cuh"
 
 template <int CHANNELS>
@@ -28,15 +28,10 @@ dilate_pixel (const GfDilateOp &op, int x, int y)
 }
 
 GF_DEVICE void
-dilate_row (const GfDilateArguments &arguments, int block_x, int y)
+dilate_any (const GfDilateOp &op, int x, int y)
 {
-  const GfDilateOp &op = arguments.op;
-  const int x = (int) (block_x * blockDim.x + threadIdx.x);
-
-  if (x < op.target.width)
-    for_channel_count (op.target.channels, [&] (auto channels) {
-      dilate_pixel<decltype (channels)::value> (op, x, y);
-    });
+  for_channel_count (op.target.channels,
+                     [&] (auto channels) { dilate_pixel<decltype (channels)::value> (op, x, y); });
 }
 
-GF_KERNEL (dilate, GfDilateArguments, GF_PER_PIXEL_THREADS, 1, dilate_row)
+GF_PIXEL_KERNEL (dilate, GfDilateOp, dilate_any)

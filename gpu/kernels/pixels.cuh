@@ -272,3 +272,24 @@ whole_part (float value)
 {
   return __float_as_uint (__fmul_rd (value, 0x1p-149f));
 }
+
+template <typename Op> struct PerPixel : GfPixelGrid
+{
+  Op op;
+};
+
+template <int ROWS, typename Op, void BODY (const Op &op, int x, int y)>
+GF_DEVICE void
+per_pixel (const PerPixel<Op> &grid, int block_x, int block_y)
+{
+  const int x = block_x * (GF_PER_PIXEL_THREADS / ROWS) + (int) threadIdx.x;
+  const int y = ROWS == 1 ? block_y : block_y * ROWS + (int) threadIdx.y;
+
+  if (x < grid.width && y < grid.height)
+    BODY (grid.op, x, y);
+}
+
+/* Launched by gpu/per-pixel.c, in blocks of so many rows. */
+#define GF_PIXEL_KERNEL_OF(rows, min_blocks, name, Op, body)                                       \
+  GF_KERNEL (name, PerPixel<Op>, GF_PER_PIXEL_THREADS, min_blocks, (per_pixel<rows, Op, body>) )
+#define GF_PIXEL_KERNEL(name, Op, body) GF_PIXEL_KERNEL_OF (1, 1, name, Op, body)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "gpu/kernels/per-pixel-arguments.h"
+#include "engine/primitives/pointwise.h"
 #include "gpu/kernels/pixels.cuh"
 
 GF_DEVICE GfPixel
@@ -16,14 +16,8 @@ load_operand (const GfOperand &operand, int x, int y)
 }
 
 GF_DEVICE void
-compute (const GfPointwiseArguments &arguments, int block_x, int y)
+compute (const GfPointwiseOp &op, int x, int y)
 {
-  const GfPointwiseOp &op = arguments.op;
-  const int x = (int) (block_x * blockDim.x + threadIdx.x);
-
-  if (x >= op.target.width)
-    return;
-
   GfPixel result = load_operand (op.a, x, y);
   const GfPixel b = load_operand (op.b, x, y), c = load_operand (op.c, x, y);
 
@@ -39,4 +33,4 @@ compute (const GfPointwiseArguments &arguments, int block_x, int y)
   store_any (op.target, x, y, result);
 }
 
-GF_KERNEL (pointwise, GfPointwiseArguments, GF_PER_PIXEL_THREADS, 1, compute)
+GF_PIXEL_KERNEL (pointwise, GfPointwiseOp, compute)

@@ -1,17 +1,11 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "gpu/kernels/per-pixel-arguments.h"
+#include "engine/primitives/split-bands.h"
 #include "gpu/kernels/pixels.cuh"
 
 GF_DEVICE void
-split (const GfSplitBandsArguments &arguments, int block_x, int y)
+split (const GfSplitBandsOp &op, int x, int y)
 {
-  const GfSplitBandsOp &op = arguments.op;
-  const int x = (int) (block_x * blockDim.x + threadIdx.x);
-
-  if (x >= op.base.width)
-    return;
-
   GfPixel rest = load_any (without_curves (op.source), x, y);
 
 #pragma unroll
@@ -28,4 +22,4 @@ split (const GfSplitBandsArguments &arguments, int block_x, int y)
   store_any (without_curves (op.base), x, y, rest);
 }
 
-GF_KERNEL (split_bands, GfSplitBandsArguments, GF_PER_PIXEL_THREADS, 1, split)
+GF_PIXEL_KERNEL (split_bands, GfSplitBandsOp, split)

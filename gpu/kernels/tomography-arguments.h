@@ -72,5 +72,3 @@ typedef struct
   GfStackBackProjectOp op;
   int blocks_across;
 } GfStackArguments;
-
-GF_DECLARE_ARGUMENTS (GfDiffuse);

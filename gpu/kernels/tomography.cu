@@ -215,16 +215,11 @@ back_project (const GfBackProjectArguments &arguments, int block_x, int block_y)
 
 /* A thread goes down a few rows. */
 GF_DEVICE void
-diffuse (const GfDiffuseArguments &arguments, int block_x, int block_y)
+diffuse_run (const GfDiffuseOp &op, int x, int run)
 {
-  const GfDiffuseOp &op = arguments.op;
   const int width = op.source.plane.width, height = op.source.height;
   const int runs = (height + GF_DIFFUSE_ROWS - 1) / GF_DIFFUSE_ROWS;
-  const int x = (int) (block_x * blockDim.x + threadIdx.x);
-  const int slice = block_y / runs, top = block_y % runs * GF_DIFFUSE_ROWS;
-
-  if (x >= width)
-    return;
+  const int slice = run / runs, top = run % runs * GF_DIFFUSE_ROWS;
 
   /* Steps to the neighbours, which are 0 at the borders. */
   const ptrdiff_t pitch = op.source.plane.stride / sizeof (float);
@@ -265,4 +260,4 @@ GF_KERNEL (tomography_back_project_32, GfBackProjectArguments, GF_BACK_PROJECT_T
            back_project<32>)
 GF_KERNEL (tomography_back_project_64, GfBackProjectArguments, GF_BACK_PROJECT_THREADS, 4,
            back_project<64>)
-GF_KERNEL (tomography_diffuse, GfDiffuseArguments, GF_PER_PIXEL_THREADS, 4, diffuse)
+GF_PIXEL_KERNEL_OF (1, 4, diffuse, GfDiffuseOp, diffuse_run)
