@@ -37,6 +37,7 @@ typedef struct
   gboolean first_page_only;
   gboolean previews_volume; /* then the middle slices are written in its place */
   GfRun run;
+  int n_cores; /* its share, for the codecs */
 
   char *temporary_input; /* NULL while the stage reads the user's file */
   char *output;

@@ -63,6 +63,7 @@ start_writing (Work *work, const GfImage *first, GError **error)
                           .then = work->format->encoder ? NULL : work->format,
                           .converts = job->temporary_input != NULL,
                           .is_streamed = work->document.n_pages > 1,
+                          .n_threads = job->n_cores,
                           .jpeg_quality = job->context->request->jpeg_quality };
 
   for (int i = 0; i < work->document.n_pages; i++)
@@ -332,6 +333,7 @@ gf_pass_run (GfFileJob *job, int n_steps, GError **error)
 
   if (!reader)
     return FALSE;
+  gf_reader_set_threads (reader, job->n_cores);
 
   const GfPage *first = gf_reader_page (reader, 0);
   g_autoptr (GArray) steps = g_array_set_size (g_array_copy (job->context->steps), n_steps);

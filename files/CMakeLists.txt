@@ -2,6 +2,8 @@ pkg_search_module(BABL REQUIRED IMPORTED_TARGET GLOBAL babl-0.1 babl)
 pkg_check_modules(GIO REQUIRED IMPORTED_TARGET GLOBAL gio-2.0)
 pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET GLOBAL
   lcms2 libjpeg libpng libtiff-4>=4.5 zlib)
+pkg_search_module(DEFLATE REQUIRED IMPORTED_TARGET GLOBAL libdeflate deflate)
+target_link_libraries(PkgConfig::CODECS INTERFACE PkgConfig::DEFLATE)
 pkg_check_modules(STB REQUIRED stb) # for its header alone
 target_include_directories(PkgConfig::CODECS INTERFACE ${STB_INCLUDE_DIRS})
 
@@ -12,10 +14,12 @@ target_link_libraries(gf-babl-curve PUBLIC gf-engine PkgConfig::BABL)
 add_library(gf-files STATIC
   codecs/codec.c
   codecs/decoder.c
+  codecs/encoder.c
   codecs/inspect.c
   codecs/jpeg.c
   codecs/nrrd-header.c
   codecs/nrrd.c
+  codecs/png-rows.c
   codecs/png.c
   codecs/radiance.c
   codecs/reader.c

@@ -36,6 +36,7 @@ struct GfReader
   char *path;
   FILE *file;
   GfNotes *notes;
+  int n_threads;  /* for a whole page; may be 0 */
   gpointer state; /* the decoder's; starts as zeros */
 
   /* The decoder may set these, and the reader frees them. */

@@ -18,6 +18,7 @@ typedef struct
   int jpeg_quality;
   gint64 n_bytes;       /* of all the pages' samples; 0 if each page is as large as the first */
   gboolean is_streamed; /* more pages or files follow, so the disk should start on each at once */
+  int n_threads;        /* may be 0; the file's bytes do not depend on it */
 } GfEncoding;
 
 typedef struct
@@ -45,3 +46,14 @@ typedef struct GfEncoder
   gsize state_size;
   gboolean takes_any_sample; /* else the pixels come in the page's number */
 } GfEncoder;
+
+/* Bytes of samples that are worth encoding apart. */
+#define GF_PIECE_SIZE ((gsize) 1 << 20)
+
+/* `bytes` starts empty, and goes from encoding a piece to storing it. */
+typedef gboolean (*GfPieceFunc) (int piece, int worker, GString *bytes, gpointer data);
+
+/* Encodes pieces of a page side by side. Each worker stores its piece once those before it are
+ * stored, and the disk starts on them meanwhile. A failure keeps its errno. */
+gboolean gf_encode_pieces (const GfWriter *writer, int n_threads, int n_pieces, GfPieceFunc encode,
+                           GfPieceFunc store, gpointer data);

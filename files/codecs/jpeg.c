@@ -21,6 +21,10 @@
 /* Real files have about ten, and each costs a pass over the whole picture. */
 #define MAX_SCANS 500
 
+/* Restart markers part the rows of blocks, and their numbers repeat after 8. So pieces of a multiple
+ * of 8 such rows can be encoded apart and joined. */
+#define RESTART_CYCLE_ROWS (8 * DCTSIZE)
+
 typedef struct
 {
   struct jpeg_error_mgr manager;
@@ -35,6 +39,13 @@ typedef struct
   Errors errors;
   GfInks *inks;
 } Decoder;
+
+typedef struct
+{
+  const GfWriter *writer;
+  const GfImage *pixels;
+  int n_rows; /* in each but the last */
+} Pieces;
 
 static void
 escape (j_common_ptr jpeg)
@@ -236,6 +247,15 @@ write_segment (gpointer jpeg, int marker, const GString *segment)
   jpeg_write_marker (jpeg, marker, (const JOCTET *) segment->str, (unsigned int) segment->len);
 }
 
+/* Empties libjpeg's buffer into the file, and returns the offset there. */
+static gint64
+flush (struct jpeg_compress_struct *jpeg, FILE *file)
+{
+  jpeg->dest->term_destination (jpeg);
+  jpeg->dest->init_destination (jpeg);
+  return ftello (file);
+}
+
 /* Returns the offset at which the last of them ends. */
 static gint64
 write_segments (struct jpeg_compress_struct *jpeg, GfWriter *writer, const GfPage *page)
@@ -252,14 +272,11 @@ write_segments (struct jpeg_compress_struct *jpeg, GfWriter *writer, const GfPag
                        (unsigned int) MIN (size - at, LONGEST_MARKER));
   if (index)
     write_segment (jpeg, ICC_MARKER, index->data);
-  jpeg->dest->term_destination (jpeg); /* which empties libjpeg's buffer into the file */
-  jpeg->dest->init_destination (jpeg);
-  return ftello (writer->file);
+  return flush (jpeg, writer->file);
 }
 
 static void
-compress (struct jpeg_compress_struct *jpeg, GfWriter *writer, const GfPage *page,
-          const GfImage *pixels)
+set_coding (struct jpeg_compress_struct *jpeg, const GfWriter *writer, const GfImage *pixels)
 {
   jpeg->image_width = pixels->width;
   jpeg->image_height = pixels->height;
@@ -268,17 +285,113 @@ compress (struct jpeg_compress_struct *jpeg, GfWriter *writer, const GfPage *pag
   jpeg_set_defaults (jpeg);
   jpeg_set_quality (jpeg, writer->encoding.jpeg_quality, TRUE);
   jpeg->comp_info[0].h_samp_factor = jpeg->comp_info[0].v_samp_factor = 1; /* 4:4:4 */
+  jpeg->restart_in_rows = 1;
+}
+
+static void
+write_rows (struct jpeg_compress_struct *jpeg, const GfImage *pixels, int top)
+{
+  for (int y = top; jpeg->next_scanline < jpeg->image_height; y++)
+    jpeg_write_scanlines (jpeg, &(JSAMPROW){ gf_image_row (pixels, y) }, 1);
+  jpeg_finish_compress (jpeg);
+}
+
+static boolean
+grow_piece (struct jpeg_compress_struct *jpeg)
+{
+  GString *bytes = jpeg->client_data;
+  const gsize size = bytes->len;
+
+  jpeg->dest->free_in_buffer = GF_PIECE_SIZE / 4;
+  jpeg->dest->next_output_byte =
+      (JOCTET *) g_string_set_size (bytes, size + jpeg->dest->free_in_buffer)->str + size;
+  return TRUE;
+}
+
+static void
+restart_piece (struct jpeg_compress_struct *jpeg)
+{
+  g_string_truncate (jpeg->client_data, 0);
+  grow_piece (jpeg);
+}
+
+static void
+end_piece (struct jpeg_compress_struct *jpeg)
+{
+  GString *bytes = jpeg->client_data;
+
+  g_string_truncate (bytes, bytes->len - jpeg->dest->free_in_buffer);
+}
+
+/* As a picture of its own, less its headers. */
+static gboolean
+encode_piece (int piece, G_GNUC_UNUSED int worker, GString *bytes, gpointer data)
+{
+  const Pieces *pieces = data;
+  const int top = piece * pieces->n_rows, n_left = pieces->pixels->height - top;
+  Errors errors;
+  struct jpeg_compress_struct jpeg = { .err = errors_init (&errors), .client_data = bytes };
+  struct jpeg_destination_mgr memory = { NULL, 0, restart_piece, grow_piece, end_piece };
+
+  if (setjmp (errors.escape))
+    {
+      jpeg_destroy_compress (&jpeg);
+      return FALSE;
+    }
+  jpeg_create_compress (&jpeg);
+  jpeg.dest = &memory;
+  set_coding (&jpeg, pieces->writer, pieces->pixels);
+  jpeg.image_height = MIN (n_left, pieces->n_rows);
+  jpeg_start_compress (&jpeg, TRUE);
+  jpeg_write_scanlines (&jpeg, NULL, 0); /* which writes the headers */
+  restart_piece (&jpeg);
+  write_rows (&jpeg, pieces->pixels, top);
+  jpeg_destroy_compress (&jpeg);
+  bytes->str[bytes->len - 1] = (char) (n_left > pieces->n_rows ? JPEG_RST0 + 7 : JPEG_EOI);
+  return TRUE;
+}
+
+static gboolean
+store_piece (G_GNUC_UNUSED int piece, G_GNUC_UNUSED int worker, GString *bytes, gpointer data)
+{
+  return fwrite (bytes->str, bytes->len, 1, ((Pieces *) data)->writer->file) == 1;
+}
+
+/* The one scan of a picture that is not progressive. */
+static void
+write_pieces (struct jpeg_compress_struct *jpeg, const GfWriter *writer, const GfImage *pixels)
+{
+  const int n_cycles = (int) (GF_PIECE_SIZE / pixels->stride) / RESTART_CYCLE_ROWS + 1;
+  Pieces pieces = { writer, pixels, n_cycles * RESTART_CYCLE_ROWS };
+
+  jpeg_write_scanlines (jpeg, NULL, 0);
+  flush (jpeg, writer->file);
+  if (!gf_encode_pieces (writer, writer->encoding.n_threads,
+                         gf_divide_up (pixels->height, pieces.n_rows), encode_piece, store_piece,
+                         &pieces))
+    ERREXIT (jpeg, JERR_FILE_WRITE);
+}
+
+static void
+compress (struct jpeg_compress_struct *jpeg, GfWriter *writer, const GfPage *page,
+          const GfImage *pixels)
+{
+  const gboolean is_progressive = page->is_progressive && writer->carried->keeps_format;
+
+  set_coding (jpeg, writer, pixels);
   set_density (jpeg, &page->spacing);
-  if (page->is_progressive && writer->carried->keeps_format)
+  if (is_progressive)
     jpeg_simple_progression (jpeg);
+  jpeg->restart_in_rows = !is_progressive;
   jpeg->write_JFIF_header = !writer->carried->keeps_format;
   jpeg_start_compress (jpeg, TRUE);
 
   const gint64 index_end = write_segments (jpeg, writer, page);
 
-  for (int y = 0; y < pixels->height; y++)
-    jpeg_write_scanlines (jpeg, &(JSAMPROW){ gf_image_row (pixels, y) }, 1);
-  jpeg_finish_compress (jpeg);
+  if (is_progressive)
+    write_rows (jpeg, pixels, 0);
+  else
+    write_pieces (jpeg, writer, pixels);
   if (!gf_jpeg_trailer_write (writer->carried, writer->file, index_end))
     ERREXIT (jpeg, JERR_FILE_WRITE);
 }

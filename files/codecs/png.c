@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include "files/codecs/decoder.h"
-#include "files/codecs/encoder.h"
+#include "files/codecs/png-rows.h"
 #include "files/color.h"
 #include "files/metadata/containers.h"
 
@@ -195,6 +195,14 @@ read_rows (State *state, GfImage *rows)
 }
 
 static gboolean
+is_stored_as (const State *state, const GfImage *rows)
+{
+  return png_get_rowbytes (state->png, state->info) == rows->stride
+         && png_get_bit_depth (state->png, state->info) >= 8
+         && png_get_interlace_type (state->png, state->info) == PNG_INTERLACE_NONE;
+}
+
+static gboolean
 read_page (GfReader *reader, G_GNUC_UNUSED int index, GfImage *rows, GError **error)
 {
   State *state = reader->state;
@@ -203,6 +211,14 @@ read_page (GfReader *reader, G_GNUC_UNUSED int index, GfImage *rows, GError **er
   if (setjmp (png_jmpbuf (png)))
     return gf_file_damaged (error, state->message);
   read_header (reader);
+
+  const gint64 start = ftello (reader->file); /* of the first IDAT's data */
+
+  if (is_stored_as (state, rows) && fseeko (reader->file, start - 8, SEEK_SET) == 0
+      && gf_png_rows_read (reader->file, rows))
+    return TRUE;
+  if (fseeko (reader->file, start, SEEK_SET) != 0)
+    png_error (png, "Read Error");
   read_rows (state, rows);
   return TRUE;
 }
@@ -290,46 +306,29 @@ write_chunks (State *state, const GfMetadata *carried, gboolean follow_pixels)
 }
 
 static void
-write_rows (State *state, const GfImage *pixels, int depth)
-{
-  guint8 *levels = (guint8 *) g_string_set_size (state->buffer, pixels->width)->str;
-  const int n_rows = png_set_interlace_handling (state->png) * pixels->height; /* in all passes */
-
-  png_set_packing (state->png);
-  if (G_BYTE_ORDER == G_LITTLE_ENDIAN)
-    png_set_swap (state->png);
-  for (int y = 0; y < n_rows; y++)
-    {
-      const guint8 *row = gf_image_row (pixels, y % pixels->height);
-
-      for (int x = 0; depth < 8 && x < pixels->width; x++)
-        levels[x] = (guint8) ((row[x] * ((1 << depth) - 1) + 127) / 255);
-      png_write_row (state->png, depth < 8 ? levels : row);
-    }
-}
-
-static void
 compress (State *state, const GfWriter *writer, const GfPage *page, const GfImage *pixels)
 {
   static const int types[] = { PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA, PNG_COLOR_TYPE_RGB,
                                PNG_COLOR_TYPE_RGB_ALPHA };
   const int type = types[pixels->format.channels - 1];
   const int depth = adapt_chunks (writer->carried, page, type);
+  const gboolean is_interlaced = page->is_progressive && writer->carried->keeps_format;
   const GfMetadataBlock *trailer = gf_metadata_find (writer->carried, GF_BLOCK_TRAILER);
 
   png_set_user_limits (state->png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
   png_set_benign_errors (state->png, TRUE);
   png_set_option (state->png, PNG_SKIP_sRGB_CHECK_PROFILE, PNG_OPTION_ON);
   png_set_IHDR (state->png, state->info, pixels->width, pixels->height, depth, type,
-                page->is_progressive && writer->carried->keeps_format, PNG_COMPRESSION_TYPE_DEFAULT,
+                is_interlaced, PNG_COMPRESSION_TYPE_DEFAULT,
                 PNG_FILTER_TYPE_DEFAULT);
   if (!writer->carried->keeps_format)
     describe_page (state, page, writer->document.comment);
   png_write_info (state->png, state->info);
   write_chunks (state, writer->carried, FALSE);
-  write_rows (state, pixels, depth);
+  if (!gf_png_rows_write (writer, pixels, depth, is_interlaced))
+    png_error (state->png, "Write Error");
   write_chunks (state, writer->carried, TRUE);
-  png_write_end (state->png, NULL);
+  png_write_chunk (state->png, (png_const_bytep) "IEND", NULL, 0);
   if (trailer && fwrite (trailer->data->str, trailer->data->len, 1, writer->file) != 1)
     png_error (state->png, "Write Error");
 }

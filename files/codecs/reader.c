@@ -103,6 +103,12 @@ gf_reader_free (GfReader *reader)
   g_free (reader);
 }
 
+void
+gf_reader_set_threads (GfReader *reader, int n_threads)
+{
+  reader->n_threads = n_threads;
+}
+
 gboolean
 gf_reader_has_format (const GfReader *reader, const GfCodec *codec)
 {

@@ -20,6 +20,9 @@ void gf_reader_free (GfReader *reader);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfReader, gf_reader_free)
 
+/* Lets it decode a whole page on so many threads, where the format allows. */
+void gf_reader_set_threads (GfReader *reader, int n_threads);
+
 /* By the file's contents, of which a copy would be whole. */
 gboolean gf_reader_has_format (const GfReader *reader, const GfCodec *codec);
 

@@ -15,6 +15,7 @@ typedef struct
   FILE *stream;
   gboolean is_big_endian, is_bigtiff;
   GfDirectory *first; /* is written last, so it may still be changed */
+  GByteArray *scratch; /* libtiff's header and directory */
 
   /* For tiff-output.c alone. Offsets are in the file. */
   guint64 block, block_end; /* what is left of the room that was reserved for pixels */
@@ -22,10 +23,10 @@ typedef struct
   GByteArray *pending;      /* directories that will lie there */
   guint64 second, link;     /* the second directory, and the last one's link to the next */
   guint64 *strips;          /* where libtiff is writing: `block`, `end`, or NULL for `scratch` */
-  GByteArray *scratch;      /* its header and directory */
   guint64 scratch_position;
 } GfTiffOutput;
 
+/* Without a stream, strips stay in `scratch`, at their offsets. */
 void gf_tiff_output_init (GfTiffOutput *output, FILE *stream, gboolean is_big_endian,
                           gboolean is_bigtiff);
 

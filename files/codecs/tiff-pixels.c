@@ -5,6 +5,7 @@
 
 #include "files/codecs/tiff-pixels.h"
 
+#include "engine/core/parallel.h"
 #include "engine/primitives/pixel-math.h"
 #include "files/color.h"
 #include "files/samples.h"
@@ -14,6 +15,9 @@
 
 /* A tile may be larger than a small picture, but not without bounds. */
 #define LARGEST_SPARE_TILE 4096
+
+/* Bytes of pixels that repay opening the file again for another thread. */
+#define LEAST_SHARE ((gsize) 1 << 20)
 
 #define TAG_GEO_TIE_POINTS 33922
 #define TAG_GEO_MATRIX     34264
@@ -36,7 +40,7 @@ struct GfTiffPixels
   Model model;
   guint16 bits, n_samples, compression;
   GfNumber stored; /* differs from the page's for a palette */
-  gboolean planar;
+  gboolean planar, converts_jpeg; /* from YCbCr to RGB */
   guint32 chunk_width, band_height;
   guint16 *palette[3];
   GfInks *inks;
@@ -46,6 +50,16 @@ struct GfTiffPixels
   guint8 *band, *chunk;
   gint64 band_number; /* of what `band` holds, counting through the blocks; or -1 */
 };
+
+/* A page that threads read in equal numbers of bands. */
+typedef struct
+{
+  const GfTiffPixels *pixels;
+  int block;
+  const GfImage *rows;
+  int share_rows;
+  int needs_one_thread; /* atomic; after a failure or for a note */
+} Shares;
 
 static gboolean
 choose_number (GfTiffPixels *pixels, GError **error)
@@ -121,8 +135,9 @@ choose_model (GfTiffPixels *pixels)
   guint16 photometric = pixels->n_samples < 3 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB;
 
   TIFFGetField (tiff, TIFFTAG_PHOTOMETRIC, &photometric);
-  if (photometric == PHOTOMETRIC_YCBCR && pixels->compression == COMPRESSION_JPEG && !pixels->planar
-      && TIFFSetField (tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB))
+  pixels->converts_jpeg = photometric == PHOTOMETRIC_YCBCR && pixels->compression == COMPRESSION_JPEG && !pixels->planar
+      && TIFFSetField (tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
+  if (pixels->converts_jpeg)
     photometric = PHOTOMETRIC_RGB;
 
   /* ImageJ's palette is only a way to show its numbers. */
@@ -551,8 +566,8 @@ insert_mask (GfTiffPixels *mask, GfImage *rows, GError **error)
   return TRUE;
 }
 
-gboolean
-gf_tiff_pixels_read (GfTiffPixels *pixels, int block, GfImage *rows, GError **error)
+static gboolean
+read_rows (GfTiffPixels *pixels, int block, const GfImage *rows, GError **error)
 {
   for (int y = 0; y < rows->height; y++)
     {
@@ -568,5 +583,49 @@ gf_tiff_pixels_read (GfTiffPixels *pixels, int block, GfImage *rows, GError **er
         }
       convert_row (pixels, pixels->band + in_band * band_stride (pixels), gf_image_row (rows, y));
     }
-  return !pixels->mask || insert_mask (pixels->mask, rows, error);
+  return TRUE;
+}
+
+static gboolean
+read_share (int index, G_GNUC_UNUSED int worker, gpointer data)
+{
+  Shares *shares = data;
+  GfTiffPixels own = *shares->pixels;
+  g_auto (GfNotes) notes = { 0 };
+  GfTiffFile file;
+  GfImage rows = *shares->rows;
+  const guint64 offset = TIFFCurrentDirOffset (own.file->tiff);
+  const gboolean is_open = gf_tiff_file_open (&file, own.reader->path, "rm");
+
+  own.reader = &(GfReader){ .notes = &notes };
+  own.file = &file;
+  own.band = own.chunk = NULL;
+  own.band_number = -1;
+  rows.y = index * shares->share_rows;
+  rows.height = MIN (shares->share_rows, rows.height - rows.y);
+  rows.pixels = gf_image_row (shares->rows, rows.y);
+  if (!is_open || !TIFFSetSubDirectory (file.tiff, offset)
+      || (own.converts_jpeg && !TIFFSetField (file.tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB))
+      || !read_rows (&own, shares->block, &rows, NULL) || notes.kinds)
+    g_atomic_int_set (&shares->needs_one_thread, TRUE);
+  gf_tiff_file_close (&file);
+  g_free (own.band);
+  g_free (own.chunk);
+  return !g_atomic_int_get (&shares->needs_one_thread);
+}
+
+gboolean
+gf_tiff_pixels_read (GfTiffPixels *pixels, int block, GfImage *rows, GError **error)
+{
+  const int n_bands = gf_divide_up (rows->height, (int) pixels->band_height);
+  const int most = MIN (pixels->reader->n_threads, (int) (rows->height * rows->stride / LEAST_SHARE));
+  const int share_rows = gf_divide_up (n_bands, MAX (most, 1)) * (int) pixels->band_height;
+  const int n_shares = gf_divide_up (rows->height, share_rows);
+  Shares shares = { pixels, block, rows, share_rows,
+                    n_shares == 1 || rows->height < pixels->page.height };
+
+  if (!shares.needs_one_thread)
+    gf_parallel_for (n_shares, n_shares, read_share, &shares);
+  return (!shares.needs_one_thread || read_rows (pixels, block, rows, error))
+         && (!pixels->mask || insert_mask (pixels->mask, rows, error));
 }

@@ -13,7 +13,8 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
-#define STRIP_SIZE ((gsize) 1 << 20)
+/* Bytes. Larger tiles are not held by several threads at once. */
+#define LARGEST_SHARED_CHUNK (16 * GF_PIECE_SIZE)
 
 /* The height of JPEG's blocks, and what a tile's sides must be multiples of. */
 #define STRIP_ROWS_MULTIPLE 8
@@ -36,6 +37,21 @@ typedef struct
   int bits, n_planes, compression;
   gboolean is_inverted;
 } Coding;
+
+/* A page's strips or tiles, in pieces of several. Each worker compresses them into a file of its
+ * own in memory. But the first piece goes straight to the output, so that its codec sets its tags. */
+typedef struct
+{
+  GfWriter *writer;
+  const GfPage *page;
+  const GfImage *pixels;
+  Coding coding;
+  GfRect first;   /* its area */
+  gsize row_size; /* bytes */
+  int count, per_piece;
+  GfTiffOutput *workers; /* NULL if there is only one */
+  int is_clipped;        /* atomic */
+} Chunks;
 
 static gint64
 count_bytes (const GfPage *page)
@@ -205,7 +221,7 @@ static GfRect
 measure_chunks (TIFF *tiff, const GfPage *page, const Coding *coding)
 {
   const gsize multiple = coding->compression == COMPRESSION_JPEG ? STRIP_ROWS_MULTIPLE : 1;
-  const gsize n_rows = MAX (STRIP_SIZE / MAX (TIFFScanlineSize (tiff), 1) / multiple, 1) * multiple;
+  const gsize n_rows = MAX (GF_PIECE_SIZE / MAX (TIFFScanlineSize (tiff), 1) / multiple, 1) * multiple;
   guint32 width = page->width, height = MIN (n_rows, (gsize) page->height);
 
   if (TIFFGetField (tiff, TIFFTAG_TILEWIDTH, &width))
@@ -216,52 +232,116 @@ measure_chunks (TIFF *tiff, const GfPage *page, const Coding *coding)
 }
 
 static gboolean
-write_chunks (GfWriter *writer, const GfPage *page, Coding coding, const GfImage *pixels)
+encode_chunks (Chunks *chunks, int piece, TIFF *tiff)
+{
+  const GfPage *page = chunks->page;
+  const GfImage *pixels = chunks->pixels;
+  const GfRect first = chunks->first;
+  const int n_across = gf_divide_up (page->width, first.width);
+  const int per_plane = chunks->count / chunks->coding.n_planes;
+  const gsize per_pixel = pixels->format.channels / chunks->coding.n_planes;
+  const gsize row_size = chunks->row_size;
+  const gsize whole_size =
+      (gsize) first.width * pixels->format.channels * gf_numbers[page->number].size;
+  g_autofree guint8 *chunk = g_try_malloc (row_size * first.height + whole_size);
+
+  for (int i = piece * chunks->per_piece; chunk && i < chunks->count && i / chunks->per_piece == piece; i++)
+    {
+      const int left = i % n_across * first.width, top = i % per_plane / n_across * first.height;
+      const int width = MIN (first.width, page->width - left);
+      const int n_rows = MIN (first.height, page->height - top);
+      const gsize used = (width * per_pixel * chunks->coding.bits + 7) / 8;
+
+      for (int y = 0; y < n_rows; y++)
+        {
+          guint8 *row = chunk + y * row_size;
+
+          if (!gf_row_store (page, pixels->format.sample, gf_image_pixel (pixels, left, top + y), row, width))
+            g_atomic_int_set (&chunks->is_clipped, TRUE);
+          pack_row (&chunks->coding, page, row, width * per_pixel, i / per_plane);
+          memset (row + used, 0, row_size - used);
+        }
+      memset (chunk + n_rows * row_size, 0, (first.height - n_rows) * row_size);
+      if ((TIFFIsTiled (tiff) ? TIFFWriteEncodedTile (tiff, i, chunk, -1)
+                              : TIFFWriteEncodedStrip (tiff, i, chunk, (tmsize_t) (n_rows * row_size)))
+          < 0)
+        return FALSE;
+    }
+  return chunk != NULL;
+}
+
+static gboolean
+encode_piece (int piece, int worker, G_GNUC_UNUSED GString *bytes, gpointer data)
+{
+  Chunks *chunks = data;
+  const GfTiffOutput *output = &((Encoder *) chunks->writer->state)->output;
+
+  if (piece == 0 || !chunks->workers)
+    return encode_chunks (chunks, piece, output->file.tiff);
+
+  GfTiffOutput *own = &chunks->workers[worker];
+
+  if (!own->scratch)
+    {
+      gf_tiff_output_init (own, NULL, output->is_big_endian, FALSE);
+      if (!gf_tiff_output_begin_page (own))
+        return FALSE;
+      set_layout (own->file.tiff, chunks->page);
+      set_coding (own->file.tiff, chunks->writer, chunks->page, &chunks->pixels->format);
+      measure_chunks (own->file.tiff, chunks->page, &chunks->coding);
+    }
+  g_byte_array_set_size (own->scratch, sizeof (TIFFHeaderClassic));
+  return encode_chunks (chunks, piece, own->file.tiff);
+}
+
+static gboolean
+store_piece (int piece, int worker, G_GNUC_UNUSED GString *bytes, gpointer data)
+{
+  const Chunks *chunks = data;
+  TIFF *tiff = ((Encoder *) chunks->writer->state)->output.file.tiff;
+  const GfTiffOutput *own = piece > 0 && chunks->workers ? &chunks->workers[worker] : NULL;
+
+  for (int i = piece * chunks->per_piece; own && i < chunks->count && i / chunks->per_piece == piece; i++)
+    if ((TIFFIsTiled (tiff) ? TIFFWriteRawTile : TIFFWriteRawStrip) (
+            tiff, i, own->scratch->data + TIFFGetStrileOffset (own->file.tiff, i),
+            (tmsize_t) TIFFGetStrileByteCount (own->file.tiff, i))
+        < 0)
+      return FALSE;
+  return TRUE;
+}
+
+/* With several threads, `coding` must be set_coding ()'s. */
+static gboolean
+write_chunks (GfWriter *writer, const GfPage *page, Coding coding, const GfImage *pixels,
+              int n_threads)
 {
   GfTiffOutput *output = &((Encoder *) writer->state)->output;
   TIFF *tiff = output->file.tiff;
-  GfRect area = measure_chunks (tiff, page, &coding);
-  const gboolean is_tiled = TIFFIsTiled (tiff);
-  const gsize per_pixel = pixels->format.channels / coding.n_planes;
-  const gsize row_size = (area.width * per_pixel * coding.bits + 7) / 8;
-  const gsize whole_size =
-      (gsize) area.width * pixels->format.channels * gf_numbers[page->number].size;
-  const gboolean is_plain = coding.compression == COMPRESSION_NONE && !is_tiled;
-  g_autofree guint8 *chunk = g_try_malloc (row_size * area.height + whole_size);
-  gboolean fits = TRUE;
+  const GfRect first = measure_chunks (tiff, page, &coding);
+  const gsize row_size =
+      ((gsize) first.width * pixels->format.channels / coding.n_planes * coding.bits + 7) / 8;
+  const gsize size = row_size * first.height;
+  const gboolean is_plain = coding.compression == COMPRESSION_NONE && !TIFFIsTiled (tiff);
+  const gboolean is_shared =
+      n_threads > 1 && coding.compression != COMPRESSION_NONE && size <= LARGEST_SHARED_CHUNK;
+  g_autofree GfTiffOutput *workers = is_shared ? g_new0 (GfTiffOutput, n_threads) : NULL;
+  Chunks chunks = { writer, page, pixels, coding, first, row_size,
+                    .count = (int) (TIFFIsTiled (tiff) ? TIFFNumberOfTiles : TIFFNumberOfStrips) (tiff),
+                    .per_piece = (int) MAX (GF_PIECE_SIZE / size, 1), .workers = workers };
+  const gboolean written =
+      gf_tiff_output_begin_strips (output, is_plain ? row_size * page->height * coding.n_planes : 0)
+      && gf_encode_pieces (writer, is_shared ? n_threads : 1,
+                           gf_divide_up (chunks.count, chunks.per_piece), encode_piece, store_piece,
+                           &chunks);
+  const int failure = errno;
 
-  if (!chunk
-      || !gf_tiff_output_begin_strips (output,
-                                       is_plain ? row_size * page->height * coding.n_planes : 0))
-    return FALSE;
-  for (int plane = 0, number = 0; plane < coding.n_planes; plane++)
-    for (area.y = 0; area.y < page->height; area.y += area.height)
-      for (area.x = 0; area.x < page->width; area.x += area.width)
-        {
-          const int width = MIN (area.width, page->width - area.x);
-          const int n_rows = MIN (area.height, page->height - area.y);
-          const gsize used = (width * per_pixel * coding.bits + 7) / 8;
-
-          for (int y = 0; y < n_rows; y++)
-            {
-              guint8 *row = chunk + y * row_size;
-
-              fits &= gf_row_store (page, pixels->format.sample,
-                                    gf_image_pixel (pixels, area.x, area.y + y), row, width);
-              pack_row (&coding, page, row, width * per_pixel, plane);
-              memset (row + used, 0, row_size - used);
-            }
-          memset (chunk + n_rows * row_size, 0, (area.height - n_rows) * row_size);
-          if ((is_tiled
-                   ? TIFFWriteEncodedTile (tiff, number++, chunk, -1)
-                   : TIFFWriteEncodedStrip (tiff, number++, chunk, (tmsize_t) (n_rows * row_size)))
-              < 0)
-            return FALSE;
-        }
-  if (!fits && gf_numbers[page->number].minimum < 0)
+  for (int i = 0; is_shared && i < n_threads; i++)
+    gf_tiff_output_clear (&workers[i]);
+  if (chunks.is_clipped && gf_numbers[page->number].minimum < 0)
     gf_notes_add (writer->notes, GF_NOTE_DETAIL,
                   _ ("Values beyond the range of its integers were clipped"));
-  return TRUE;
+  errno = failure;
+  return written;
 }
 
 static const char *
@@ -371,7 +451,7 @@ write_mask (GfWriter *writer, const GfImage *mask)
   TIFFSetField (output->file.tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MASK);
   TIFFSetField (output->file.tiff, TIFFTAG_BITSPERSAMPLE, coding.bits);
   TIFFSetField (output->file.tiff, TIFFTAG_COMPRESSION, coding.compression);
-  return write_chunks (writer, &page, coding, mask)
+  return write_chunks (writer, &page, coding, mask, 1)
          && gf_tiff_output_add_directory (output, gf_tiff_output_end_page (output));
 }
 
@@ -430,7 +510,7 @@ add_page (GfWriter *writer, const GfPage *page, const GfImage *pixels)
   if (!gf_tiff_output_begin_page (&encoder->output))
     return FALSE;
   set_tags (file->tiff, page);
-  return write_chunks (writer, page, set_coding (file->tiff, writer, page, &pixels->format), pixels)
+  return write_chunks (writer, page, set_coding (file->tiff, writer, page, &pixels->format), pixels, writer->encoding.n_threads)
          && write_directory (writer, page) && (!page->mask || write_mask (writer, page->mask));
 }
 

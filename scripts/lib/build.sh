@@ -12,7 +12,7 @@ ctest_options=(--output-on-failure --no-tests=error --parallel "$(nproc)")
 
 # Debian's packages, apart from GIMP and its headers.
 build_packages=(gcc g++ cmake ninja-build pkgconf gettext)
-build_packages+=(lib{cfitsio,fftw3,hdf5,jpeg,lcms2,png,stb,tiff}-dev)
+build_packages+=(lib{cfitsio,deflate,fftw3,hdf5,jpeg,lcms2,png,stb,tiff}-dev)
 # For compressed HDF5 scans. Of these only bitshuffle has its filter, and it has LZF too.
 # shellcheck disable=SC2034
 hdf5_filters=(bitshuffle hdf5-filter-plugin hdf5-filter-plugin-blosc-serial)
