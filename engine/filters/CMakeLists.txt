@@ -16,7 +16,6 @@ target_sources(gf-engine PRIVATE
   deblur/softness.c
   denoise/denoise.c
   denoise/flattest.c
-  denoise/margin.c
   denoise/noise.c
   denoise/pyramid.c
   denoise/regions.c

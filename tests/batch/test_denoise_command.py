@@ -13,7 +13,7 @@ from numpy.testing import assert_allclose
 from skimage import data
 
 from support import tilted
-from support.camera import CAMERAS, psnr, shoot, with_white_noise
+from support.camera import CAMERAS, LUMA, psnr, shoot, with_white_noise
 
 SCENE = data.astronaut()[20:220, 100:356] // 2 + 64
 
@@ -72,13 +72,34 @@ def test_a_clean_margin_does_not_weaken_it(command, camera):
     assert psnr(denoised(command, framed)[0][48:-48], truth) > alone - 0.5
 
 
-@pytest.mark.parametrize("name", ["3571065.jpg", "1570264.jpg", "208560.jpg"])
-def test_a_lawn_and_walls_that_it_was_not_trained_on_stay(command, name):
+def picture(name):
     path = Path(os.environ.get("GPU_FILTERS_TEST_DATA", ""), "pictures", name)
     if not path.exists():
         pytest.skip("GPU_FILTERS_TEST_DATA has no pictures/")
-    pixels = load(path)
+    return load(path)
+
+
+@pytest.mark.parametrize("name", ["3571065.jpg", "1570264.jpg", "208560.jpg"])
+def test_a_lawn_and_walls_that_it_was_not_trained_on_stay(command, name):
+    pixels = picture(name)
+    gray = np.uint8(np.rint(pixels @ LUMA))
     assert psnr(denoised(command, pixels)[0], pixels) > 38
+    assert psnr(denoised(command, gray)[0], gray) > 33
+
+
+@pytest.mark.parametrize("level", [3, 12])
+def test_a_noisy_lawn_is_not_smeared(command, level):
+    lawn = picture("3571065.jpg")
+    for truth in (lawn, np.uint8(np.rint(lawn @ LUMA))):
+        noisy = with_white_noise(truth, level)
+        assert psnr(denoised(command, noisy)[0], truth) > psnr(noisy, truth) - 0.5
+
+
+def test_quiet_grass_below_a_noisy_sky_stays(command):
+    truth = np.dstack([data.camera()[:, 256:]] * 3)
+    noisy = np.vstack([with_white_noise(truth[:320], 12), with_white_noise(truth[320:], 3)])
+    grass = np.s_[384:]
+    assert psnr(denoised(command, noisy)[0][grass], truth[grass]) > psnr(noisy[grass], truth[grass])
 
 
 def test_noise_that_the_camera_has_reduced_needs_no_more_strength(command):

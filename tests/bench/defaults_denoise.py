@@ -10,7 +10,7 @@ from support.camera import with_white_noise
 LEVEL = 12
 # Mean PSNR in dB that must be kept, on the Kodak photographs.
 KODAK = {15: 34.27, 25: 31.54}
-CAMERAS = 32.3
+CAMERAS = 32.34
 
 
 def psnr(pixels, truth):
@@ -57,6 +57,18 @@ def with_quiet_quarter(noisy, clean):
     return np.vstack([noisy[:rows], with_white_noise(clean[rows:], 3)]), np.s_[:rows], np.s_[:rows]
 
 
+def _loss_row(bench, title, most, losses, before, after):
+    names = sorted(losses, key=losses.get, reverse=True)
+    mean, n_over = np.mean(list(losses.values())), sum(x > most for x in losses.values())
+    bench.row(
+        f"Denoise, σ {LEVEL}, {title}",
+        f"Within {most} dB of that part alone, on average",
+        f"{mean:.2f} dB worse; {n_over} over {most}, at worst {losses[names[0]]:.2f}",
+        mean <= most,
+        [(f"{n}: {losses[n]:.2f} dB worse", before[n], after[n]) for n in names],
+    )
+
+
 def _uneven(bench):
     clean = bench.pictures
     noisy = {name: with_white_noise(clean[name], LEVEL, i + 2) for i, name in enumerate(clean)}
@@ -67,20 +79,20 @@ def _uneven(bench):
         ("at σ 3", with_quiet_quarter, 1),
     ]:
         cases = {name: change(noisy[name], clean[name]) for name in clean}
-        results = bench.filtered("denoise", {name: case[0] for name, case in cases.items()})
+        mixed = {name: case[0] for name, case in cases.items()}
+        results = bench.filtered("denoise", mixed)
         losses = {}
         for name, (_, part, source) in cases.items():
             truth = clean[name][source]
             losses[name] = psnr(alone[name][source], truth) - psnr(results[name][part], truth)
-        names = sorted(losses, key=losses.get, reverse=True)
-        mean, n_over = np.mean(list(losses.values())), sum(x > most for x in losses.values())
-        bench.row(
-            f"Denoise, σ {LEVEL}, with a quarter of the frame {title}",
-            f"The rest within {most} dB of the picture alone, on average",
-            f"{mean:.2f} dB worse; {n_over} over {most}, at worst {losses[names[0]]:.2f}",
-            mean <= most,
-            [(f"{n}: {losses[n]:.2f} dB worse", cases[n][0], results[n]) for n in names],
-        )
+        _loss_row(bench, f"beside a quarter of the frame {title}", most, losses, mixed, results)
+
+    parts = {name: np.s_[case[1].stop :] for name, case in cases.items()}
+    alone = bench.filtered("denoise", {name: mixed[name][parts[name]] for name in parts})
+    for name, part in parts.items():
+        truth = clean[name][part]
+        losses[name] = psnr(alone[name], truth) - psnr(results[name][part], truth)
+    _loss_row(bench, "that quarter itself", 1, losses, mixed, results)
 
 
 def _gains(bench, pairs):

@@ -15,7 +15,7 @@ def test_preview_and_ok(user):
 
     image = open_with_defaults(user, "denoise", source)
     user.see(default[AFTER])
-    user.enter("l", "50")
+    user.enter("u", "50")
     user.see(changed[AFTER])
     user.close("alt+o")
     assert_array_equal(user.gimp.read(image).pixels, changed)

@@ -1,3 +1,3 @@
-# denoise.py compiles this itself. Here it is only kept in step with the engine.
-add_library(gf-denoise-probe OBJECT denoise-probe.c)
-target_link_libraries(gf-denoise-probe PRIVATE gf-engine)
+# tunable.py compiles this itself. Here it is only kept in step with the engine.
+add_library(gf-fit-probe OBJECT probe.c)
+target_link_libraries(gf-fit-probe PRIVATE gf-engine)

@@ -5,13 +5,12 @@ import io
 
 import numpy as np
 import skimage.data
-from PIL import Image
+from PIL import Image, ImageDraw
 from scipy import ndimage
 
 from support import camera
 
-SIDE = 224
-SURFACES = [skimage.data.grass(), skimage.data.gravel(), skimage.data.brick()]
+SIDE, TILE = 224, 96
 
 
 def spread(random, low, high):
@@ -28,45 +27,73 @@ def _crop(random, picture, side):
     return picture.crop((left, top, left + side, top + side))
 
 
-def _rough_crop(random, pictures):
-    """The most evenly rough of some small crops, mirrored to fill the frame."""
-
-    def roughness(crop):
-        steps = abs(np.diff(np.diff(crop[:64, :64, 1], axis=0, append=0), axis=1, append=0))
-        return np.quantile(steps.reshape(8, 8, 8, 8).mean((1, 3)), 0.1)
-
-    side, crops = int(spread(random, 70, 200)), []
-    for i in random.integers(len(pictures), size=2).repeat(4):
-        crop = _crop(random, pictures[i], int(side * max(spread(random, 0.5, 3), 1)))
-        crops.append(np.asarray(crop.resize((side, side), Image.LANCZOS), float))
-    return np.pad(max(crops, key=roughness), [(0, SIDE - side)] * 2 + [(0, 0)], "symmetric")
-
-
-def _surface(random, pictures):
-    """A real texture in other colours: shades of one, or a mixture of two."""
-    if random.random() < 0.4:
-        gray = Image.fromarray(SURFACES[random.integers(len(SURFACES))])
-        crop = _crop(random, gray, int(spread(random, 130, 512)))
-        side = min(SIDE, int(crop.width / spread(random, 0.9, 4)))
-        gray = np.asarray(crop.resize((side, side), Image.LANCZOS), float)
-        shades = np.pad(gray, (0, SIDE - side), "symmetric")[..., None]
-    else:
-        shades = _rough_crop(random, pictures)
-        shades -= random.random() ** 0.5 * (shades - shades.mean(2, keepdims=True))
-    shades = shades - ndimage.gaussian_filter(shades, [spread(random, 1, 8)] * 2 + [0])
-    color = random.uniform(40, 210) * random.normal(1, random.uniform(0, 0.5), 3).clip(0.1)
-    other = random.normal(1, random.uniform(0, 0.5), 3)
-    slope = color / color.mean() + random.random() * (other - color / color.mean())
-    return color.clip(0, 240) + slope * shades / (shades.std() + 0.1) * spread(random, 4, 40)
+def _rough_tiles(picture):
+    """The two most evenly rough tiles at each of several sizes, with their roughness."""
+    for zoom in 0.75 ** np.arange(np.log(TILE / min(picture.size)) / np.log(0.75)):
+        size = [int(zoom * each) for each in picture.size]
+        pixels = np.asarray(picture.resize(size, Image.LANCZOS))
+        steps = abs(np.diff(np.diff(np.float32(pixels[..., 1]), axis=0), axis=1))
+        steps = ndimage.uniform_filter(steps, 8)[::8, ::8]
+        tiles = [
+            (np.quantile(steps[y // 8 :, x // 8 :][: TILE // 8, : TILE // 8], 0.1), y, x)
+            for y in range(0, size[1] - TILE + 1, TILE // 2)
+            for x in range(0, size[0] - TILE + 1, TILE // 2)
+        ]
+        for roughness, y, x in sorted(tiles)[-2:]:
+            yield roughness, pixels[y : y + TILE, x : x + TILE]
 
 
-def draw_scene(random, pictures):
+def _dead_leaves(random):
+    """Strokes that hide each other, as grass, pebbles, fur or a brush's marks do."""
+    side, width = 3 * TILE, spread(random, 2, 12)
+    length = width * spread(random, 1, 10)
+    count = min(int(2 * side**2 / (width * length)), 20000)
+    angles = random.uniform(0, 7) + random.normal(0, spread(random, 0.2, 3), count)
+    starts = random.uniform(-length / 2, side + length / 2, (count, 2))
+    ends = starts + length * random.gamma(4, 0.25, (count, 1)) * np.c_[np.cos(angles), np.sin(angles)]
+    depths = np.linspace(random.random(), 1, count)[:, None]
+    colors = 150 * depths * random.gamma(8, 1 / 8, (count, 1))
+    colors = to_bytes(colors * random.normal(1, spread(random, 0.02, 0.3), (count, 3)))
+    picture = Image.new("RGB", (side, side))
+    draw = ImageDraw.Draw(picture)
+    for line, color in zip(np.c_[starts, ends].tolist(), colors.tolist()):
+        draw.line(line, tuple(color), round(width))
+    return np.asarray(picture.resize((TILE, TILE), Image.LANCZOS))
+
+
+def collect_textures(pictures):
+    """The rougher part of the pictures' tiles, scikit-image's surfaces, and drawn ones."""
+    tiles = sorted((t for each in pictures for t in _rough_tiles(each)), key=lambda t: -t[0])
+    tiles = tiles[: len(tiles) // 2] + tiles[: len(tiles) // 8]
+    for surface in (skimage.data.grass(), skimage.data.gravel(), skimage.data.brick()):
+        tiles += 2 * list(_rough_tiles(Image.fromarray(surface).convert("RGB")))
+    random = np.random.default_rng(0)
+    return [tile for _, tile in tiles] + [_dead_leaves(random) for _ in range(len(tiles) // 5)]
+
+
+def _surface(random, textures):
+    """A texture that fills the frame. It may be sharpened, evened out, or in other colours."""
+    tile = np.float32(textures[random.integers(len(textures))])
+    if random.random() < 0.3:
+        tile += random.uniform(0, 2) * (tile - ndimage.gaussian_filter(tile, [0.7, 0.7, 0]))
+    if random.random() < 0.65:
+        tile -= random.random() ** 0.5 * (tile - tile.mean(2, keepdims=True))
+        tile -= ndimage.gaussian_filter(tile, [spread(random, 1, 8)] * 2 + [0])
+        color = random.uniform(40, 210) * random.normal(1, random.uniform(0, 0.5), 3).clip(0.1)
+        other = random.normal(1, random.uniform(0, 0.5), 3)
+        slope = color / color.mean() + random.random() * (other - color / color.mean())
+        tile = color.clip(0, 240) + slope * tile / (tile.std() + 0.1) * spread(random, 4, 45)
+    return np.pad(np.float32(tile), [(0, SIDE - TILE)] * 2 + [(0, 0)], "symmetric")
+
+
+def draw_scene(random, pictures, textures):
     zoom = random.choice([1, spread(random, 0.45, 1), spread(random, 1, 3)], p=[0.5, 0.2, 0.3])
     crop = _crop(random, pictures[random.integers(len(pictures))], int(SIDE / zoom))
-    scene = np.asarray(crop.resize((SIDE, SIDE), Image.LANCZOS), float)
-    if random.random() < 0.45:
-        texture = (_surface if random.random() < 0.65 else _rough_crop)(random, pictures)
-        scene = texture + (draw_mask(random) * (scene - texture) if random.random() < 0.6 else 0)
+    scene = np.asarray(crop.resize((SIDE, SIDE), Image.LANCZOS), np.float32)
+    if random.random() < 0.5:
+        texture = _surface(random, textures)
+        other = scene if random.random() < 0.7 else _surface(random, textures)
+        scene = texture + (draw_mask(random) * (other - texture) if random.random() < 0.6 else 0)
     scene = np.rot90(scene, random.integers(4))
     if random.random() < 0.3:
         scene = scene[..., random.permutation(3)] * spread(random, 0.5, 1.1)
@@ -108,11 +135,12 @@ def draw_mask(random):
     """From 0 to 1: a side, a frame, blobs or strokes."""
     y, x = np.indices((SIDE, SIDE)) - SIDE / 2
     angle = random.choice([random.uniform(0, 7), random.integers(4) * np.pi / 2])
-    hills = ndimage.zoom(random.normal(size=(4, 4)), SIDE / 4, order=2)
+    hills = Image.fromarray(random.standard_normal((4, 4), np.float32))
+    hills = np.asarray(hills.resize((SIDE, SIDE), Image.BICUBIC))
     fields = [x * np.cos(angle) + y * np.sin(angle), np.maximum(abs(x), abs(y)), hills, -abs(hills)]
     field = fields[random.integers(4)]
     mask = field > np.quantile(field, random.uniform(0.35, 0.92))
-    return ndimage.gaussian_filter(mask.astype(float), random.choice([0, 0, 2, 7]))[..., None]
+    return ndimage.gaussian_filter(np.float32(mask), random.choice([0, 0, 2, 7]))[..., None]
 
 
 def _vary_by_place(random, scene, shots, only_paints):
@@ -135,11 +163,11 @@ def _save(pixels, zoom, quality, subsampling):
     return np.atleast_3d(picture)
 
 
-def draw_shots(random, pictures):
+def draw_shots(random, pictures, textures):
     """Two 8-bit pictures that differ only by their noise, which may be none."""
-    scene = draw_scene(random, pictures)
-    kind = random.choice(["clean", "white", "film", "camera"], p=[0.4, 0.23, 0.1, 0.27])
-    is_gray = random.random() < (0.6 if kind == "film" else 0.12)
+    scene = draw_scene(random, pictures, textures)
+    kind = random.choice(["clean", "white", "film", "camera"], p=[0.45, 0.22, 0.1, 0.23])
+    is_gray = random.random() < (0.6 if kind == "film" else 0.2)
     shots = _camera_shots(random, scene) if kind == "camera" else (scene, scene)
     if is_gray:
         scene, *shots = ((each @ camera.LUMA)[..., None] for each in (scene, *shots))
@@ -148,6 +176,6 @@ def draw_shots(random, pictures):
     if random.random() < (0.1 if kind == "clean" else 0.35):
         shots = _vary_by_place(random, scene, [each * 1.0 for each in shots], kind == "film")
     zoom = spread(random, 0.6, 1.8) if random.random() < 0.12 else 1
-    quality = int(random.integers(75, 99)) if random.random() < 0.3 else None
+    quality = int(random.integers(75, 99)) if random.random() < 0.35 else None
     subsampling = random.choice(["4:4:4", "4:2:0"])
     return [_save(shot, zoom, quality, subsampling) for shot in shots]

@@ -66,22 +66,50 @@ classify (Values values, int count, int left, int top)
                                                                                : BLOCK_USABLE;
 }
 
-static float
-find_kurtosis (Values values, int left, int top)
+/* The standardized moment of that order, 3 or 4, about 0. */
+static inline float
+moment (const float *values, int count, int order)
 {
-  const int count = (GF_DCT_SIZE - 1) * (GF_DCT_SIZE - 1);
-  double squares = 0, fourth_powers = 0;
+  float squares = 0.0f, powers = 0.0f;
+
+  for (int i = 0; i < count; i++)
+    squares += values[i] * values[i];
+
+  const float scale = 1.0f / sqrtf (squares / (float) count + GF_LEAST_VARIANCE);
+
+  for (int i = 0; i < count; i++)
+    {
+      const float value = scale * values[i];
+
+      powers += value * value * value * (order == 4 ? value : 1.0f);
+    }
+  return powers / (float) count;
+}
+
+/* The signs of texture that a spectrum does not show. */
+static void
+find_shape (GfBlock *block, Values values, int left, int top)
+{
+  float twists[49], laplacians[36];
+  float xx = 0.0f, xy = 0.0f, yy = 0.0f;
+  int count = 0, n_inner = 0;
 
   for (int y = top + 1; y < top + GF_DCT_SIZE; y++)
     for (int x = left + 1; x < left + GF_DCT_SIZE; x++)
       {
-        const double detail = (values[0][y][x] - values[0][y][x - 1])
-                              - (values[0][y - 1][x] - values[0][y - 1][x - 1]);
+        const float *at = &values[0][y][x], *above = &values[0][y - 1][x];
+        const float falling = at[0] - above[-1], rising = above[0] - at[-1];
 
-        squares += detail * detail;
-        fourth_powers += detail * detail * detail * detail;
+        xx += falling * falling;
+        xy += falling * rising;
+        yy += rising * rising;
+        twists[count++] = (at[0] - at[-1]) - (above[0] - above[-1]);
+        if (x + 1 < left + GF_DCT_SIZE && y + 1 < top + GF_DCT_SIZE)
+          laplacians[n_inner++] = 4 * at[0] - at[-1] - at[1] - above[0] - values[0][y + 1][x];
       }
-  return squares > 0 ? (float) (count * fourth_powers / (squares * squares)) : 0.0f;
+  block->kurtosis = moment (twists, count, 4);
+  block->skewness = moment (laplacians, n_inner, 3);
+  block->coherence = sqrtf ((xx - yy) * (xx - yy) + 4 * xy * xy) / (xx + yy + GF_LEAST_VARIANCE);
 }
 
 /* Takes in frequency (u, v) of each component. */
@@ -96,17 +124,25 @@ add_coefficients (GfBlock *block, int u, int v, const float values[3])
       if (band > 0)
         block->covariances[c] += values[c] * values[0];
     }
-  if (band > 0)
-    block->anisotropy +=
-        values[0] * values[0] * ((float) (u * u - v * v) / (float) (u * u + v * v));
+}
+
+GfSpectrum
+gf_block_spectrum (const GfBlock *block, float offset)
+{
+  GfSpectrum spectrum;
+
+  GF_FOR_EACH_BAND (c, band)
+    spectrum.at[c][band] =
+        (block->halves[0].at[c][band] + block->halves[1].at[c][band]) / gf_band_size (band)
+        + offset;
+  return spectrum;
 }
 
 static GfBlock
 transform (Values values, int count, int left, int top)
 {
-  GfBlock block = { .kurtosis = find_kurtosis (values, left, top) };
+  GfBlock block = { 0 };
   float rows[3][GF_DCT_SIZE][GF_DCT_SIZE];
-  GfSpectrum variances;
 
   for (int c = 0; c < count; c++)
     for (int y = 0; y < GF_DCT_SIZE; y++)
@@ -131,12 +167,12 @@ transform (Values values, int count, int left, int top)
       for (int v = u == 0; v < GF_DCT_SIZE; v++)
         add_coefficients (&block, u, v, (float[]){ columns[0][v], columns[1][v], columns[2][v] });
     }
-  GF_FOR_EACH_BAND (c, band)
-    variances.at[c][band] =
-        (block.halves[0].at[c][band] + block.halves[1].at[c][band]) / gf_band_size (band);
-  block.detail = gf_spectrum_variance (&variances, GF_FIRST_DETAIL_BAND);
-  block.anisotropy /= block.covariances[0] + GF_LEAST_VARIANCE;
-  block.free_color = gf_spectrum_variance (&variances, 1);
+
+  const GfSpectrum spectrum = gf_block_spectrum (&block, 0);
+
+  find_shape (&block, values, left, top);
+  block.detail = gf_spectrum_detail (&spectrum) + GF_LEAST_VARIANCE;
+  block.free_color = gf_spectrum_variance (&spectrum, GF_OF_ALL, 1, GF_LAST_BAND);
   for (int c = 0; c < 3; c++)
     {
       block.covariances[c] /= GF_DCT_SIZE * GF_DCT_SIZE - 1 - gf_band_size (0);
@@ -292,6 +328,25 @@ take_round (GfBlockSample *sample, const GfSource *source, int round, GfTask *ta
       sample->n_drawn += sample->regions[i].n_drawn;
     }
   return TRUE;
+}
+
+GfBlock
+gf_blocks_mean (const GArray *blocks, const float *scores, float least, float most)
+{
+  const gsize n_floats = offsetof (GfBlock, coherence) / sizeof (float) + 1;
+  GfBlock mean = { 0 };
+  float *sums = (float *) &mean, count = 0.0f;
+
+  for (guint i = 0; i < blocks->len; i++)
+    if (!scores || (scores[i] >= least && scores[i] <= most))
+      {
+        for (gsize j = 0; j < n_floats; j++)
+          sums[j] += ((const float *) &g_array_index (blocks, GfBlock, i))[j];
+        count++;
+      }
+  for (gsize j = 0; j < n_floats; j++)
+    sums[j] /= count;
+  return mean;
 }
 
 void

@@ -13,12 +13,13 @@ typedef struct
 {
   /* Sums of squared coefficients by band: of those with u + v even, and of those with it odd. */
   GfSpectrum halves[2];
-  float detail;         /* as gf_spectrum_variance () from GF_FIRST_DETAIL_BAND */
+  float detail;         /* gf_spectrum_detail () of its spectrum */
   float color[3];       /* the mean of each component */
   float covariances[3]; /* of each component's coefficients with brightness's, above band 0 */
   float free_color;     /* the colours' variance there, after regression on brightness */
   float kurtosis;       /* of the brightness's diagonal differences; 3 for Gaussian noise */
-  float anisotropy;     /* of its brightness: 1 for vertical lines, and -1 for horizontal ones */
+  float skewness;       /* of its Laplacian; 0 for Gaussian noise */
+  float coherence;      /* of its structure tensor: 1 for parallel lines */
   guint64 footprint; /* bit 8 y + x is set for each of the patch's finest blocks that it covers */
 } GfBlock;
 
@@ -45,6 +46,12 @@ typedef struct
   int n_regions;
   int n_usable, n_drawn; /* blocks of the finest scale */
 } GfBlockSample;
+
+/* Its variances, with `offset` added. */
+GfSpectrum gf_block_spectrum (const GfBlock *block, float offset);
+
+/* The mean of those of the blocks whose score lies between the limits, or of all for NULL. */
+GfBlock gf_blocks_mean (const GArray *blocks, const float *scores, float least, float most);
 
 /* Appends those of the blocks that neither overlap the footprint nor touch it. */
 void gf_blocks_append_apart (GArray *list, const GArray *blocks, guint64 footprint);

@@ -124,7 +124,7 @@ static const GfChoice methods[] = {
 };
 
 static const GfParam params[] = {
-  { .name = "luminance", .label = N_ ("_Luminance (%)"),
+  { .name = "luminance", .label = N_ ("L_uminance (%)"),
     .tooltip = N_ ("The strength on brightness, as a percentage of what the noise calls for; lower it to keep some grain"),
     GF_DOUBLE (luminance, 0, 200, 100), GF_SLIDER (0, 200, 1, 0) },
   { .name = "color", .label = N_ ("Co_lor (%)"),
@@ -139,7 +139,7 @@ static const GfParam params[] = {
   { .name = "method", .label = N_ ("_Method"),
     .tooltip = N_ ("How the noise is removed"),
     GF_CHOICE (method, methods, GF_DENOISE_WIENER), .flags = GF_PARAM_ADVANCED },
-  { .name = "hot-pixels", .label = N_ ("Remove _hot pixels"),
+  { .name = "hot-pixels", .label = N_ ("Remove hot pi_xels"),
     .tooltip = N_ ("Replace single bright or dark pixels that stand far outside their neighbors and the noise"),
     GF_BOOLEAN (hot_pixels, FALSE), .revision = 2 },
 };

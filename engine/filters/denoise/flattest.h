@@ -13,19 +13,10 @@ enum
   GF_LEAST_BLOCKS = 4
 };
 
-/* Borrowed blocks, with a texture score for each half of each. */
-typedef struct
-{
-  const GfBlock *blocks;
-  int count;
-  float *scores[2];
-} GfRanking;
+/* A texture score for each block's first half, and then for each one's second: the sum of its
+ * energies, times `weights`. Free with g_free (). */
+float *gf_flattest_score (const GArray *blocks, const GfSpectrum *weights);
 
-/* A score is the sum of a half's energies, times `weights`. */
-GfRanking gf_ranking_new (const GArray *blocks, const GfSpectrum *weights);
-void gf_ranking_clear (GfRanking *ranking);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GfRanking, gf_ranking_clear)
-
-/* Means over the flattest `share` of the blocks. */
-GfSpectrum gf_flattest_spectrum (const GfRanking *ranking, double share);
-float gf_flattest_kurtosis (const GfRanking *ranking, double share);
+/* The mean over the flattest `share` of the blocks, and likewise their `kurtosis`, if not NULL. */
+GfSpectrum gf_flattest_spectrum (const GArray *blocks, const float *scores, double share,
+                                 float *kurtosis);

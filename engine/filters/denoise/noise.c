@@ -6,7 +6,6 @@
 #include "engine/filters/denoise/noise.h"
 
 #include "engine/filters/denoise/flattest.h"
-#include "engine/filters/denoise/margin.h"
 #include "engine/filters/denoise/regions.h"
 #include "engine/primitives/one-lane.h"
 
@@ -16,7 +15,7 @@
 #define FIRST_SHARE        0.3
 #define BRIGHTNESS_SHARE   0.6
 #define FINE_SHARE         0.065
-#define FINE_COLOR_SHARE   0.16
+#define FINE_COLOR_SHARE   0.21
 #define COARSE_SHARE       0.025
 #define COARSE_COLOR_SHARE 0.039
 #define WIDER_SHARE        0.45
@@ -53,6 +52,10 @@
 #define TEXTURE_IN_BAND_1 3.5f
 #define SMEAR_POWER       3.2f
 
+/* Texture looks low-passed too. So the smear falls with the safe share of the detail, to this
+ * power. */
+#define SAFE_SHARE_POWER 1.0f
+
 /* For fit_reduction (). Kurtosis runs from that of untouched noise to that of clearly reduced. */
 #define UNTOUCHED_KURTOSIS 3.0f
 #define REDUCED_KURTOSIS   3.55f
@@ -82,17 +85,17 @@ white_spectrum (float value)
 static GfSpectrum
 average_under (const GArray *blocks, const GfSpectrum *weights, double share)
 {
-  g_auto (GfRanking) ranking = gf_ranking_new (blocks, weights);
+  g_autofree float *scores = gf_flattest_score (blocks, weights);
 
-  return gf_flattest_spectrum (&ranking, share);
+  return gf_flattest_spectrum (blocks, scores, share, NULL);
 }
 
 /* For each band, the share of the blocks' mean energy that is noise. */
 static GfSpectrum
 find_noise_shares (const GArray *blocks, const GfSpectrum *noise)
 {
-  const GfSpectrum no_weights = { 0 };
-  GfSpectrum shares = average_under (blocks, &no_weights, 1);
+  const GfBlock mean = gf_blocks_mean (blocks, NULL, 0, 0);
+  GfSpectrum shares = gf_block_spectrum (&mean, GF_LEAST_VARIANCE);
 
   GF_FOR_EACH_BAND (c, band)
     shares.at[c][band] = MIN (noise->at[c][band] / shares.at[c][band], 1.0f);
@@ -154,9 +157,7 @@ compare_spectra (const GfSpectrum *measured, const GfSpectrum *noise,
 static gboolean
 is_nearly_clipped (int step)
 {
-  const int white = GF_BRIGHTNESS_STEPS / 2;
-
-  return step == 0 || step == white - 1 || step == white;
+  return step == 0 || step == GF_BRIGHTNESS_STEPS / 2 - 1 || step == GF_BRIGHTNESS_STEPS / 2;
 }
 
 static float
@@ -232,9 +233,9 @@ fit_factors (const GArray *blocks, const GfSpectrum *noise_shares, GfNoise *nois
 /* How far each component's noise is low-passed: 0 if it is white, 1 if it has no high frequencies.
  * The RISE_TO limits are raised to this power, so white noise stays white in the low bands. */
 static void
-find_smears (const GfSpectrum *spectrum, float smears[3])
+find_smears (const GfSpectrum *spectrum, float safe_detail, float smears[3])
 {
-  const float *brightness = spectrum->at[0];
+  const float safe_share = MIN (safe_detail / gf_spectrum_detail (spectrum), 1.0f);
 
   for (int c = 0; c < 3; c++)
     {
@@ -242,9 +243,10 @@ find_smears (const GfSpectrum *spectrum, float smears[3])
       const float high = (bands[5] + bands[6] + bands[7]) / 3;
 
       /* Noise may be so smeared that only the rounding to 8 bits is left above the low bands. */
-      const float low = MAX (MAX (bands[3], brightness[3]), bands[1] / TEXTURE_IN_BAND_1);
+      const float low = MAX (MAX (bands[3], spectrum->at[0][3]), bands[1] / TEXTURE_IN_BAND_1);
 
-      smears[c] = powf (MAX (1.0f - high / low, 0.0f), SMEAR_POWER);
+      smears[c] =
+          powf (MAX (1.0f - high / low, 0.0f), SMEAR_POWER) * powf (safe_share, SAFE_SHARE_POWER);
     }
 }
 
@@ -256,10 +258,10 @@ fit_spectrum (const GArray *blocks, const GfSpectrum *guess, double share, doubl
 {
   const GfSpectrum noise_shares = find_noise_shares (blocks, guess);
   const GfSpectrum weights = weigh_for_texture (guess, &noise_shares);
-  g_auto (GfRanking) ranking = gf_ranking_new (blocks, &weights);
-  const GfSpectrum brightness = gf_flattest_spectrum (&ranking, share);
-  const GfSpectrum wider = gf_flattest_spectrum (&ranking, WIDER_SHARE);
-  GfSpectrum spectrum = gf_flattest_spectrum (&ranking, color_share);
+  g_autofree float *scores = gf_flattest_score (blocks, &weights);
+  const GfSpectrum brightness = gf_flattest_spectrum (blocks, scores, share, NULL);
+  const GfSpectrum wider = gf_flattest_spectrum (blocks, scores, WIDER_SHARE, NULL);
+  GfSpectrum spectrum = gf_flattest_spectrum (blocks, scores, color_share, NULL);
 
   GF_FOR_EACH_BAND (c, band)
     {
@@ -291,12 +293,12 @@ fit_reduction (const GArray *blocks, GfNoise *noise)
 {
   const GfSpectrum noise_shares = find_noise_shares (blocks, noise->spectra);
   const GfSpectrum weights = weigh_for_texture (noise->spectra, &noise_shares);
-  g_auto (GfRanking) ranking = gf_ranking_new (blocks, &weights);
-  const GfSpectrum flattest = gf_flattest_spectrum (&ranking, FINE_SHARE);
-  const GfSpectrum wider = gf_flattest_spectrum (&ranking, WIDER_SHARE);
-  const GfSpectrum all = gf_flattest_spectrum (&ranking, 1);
-  const float reduced = (gf_flattest_kurtosis (&ranking, WIDER_SHARE) - UNTOUCHED_KURTOSIS)
-                        / (REDUCED_KURTOSIS - UNTOUCHED_KURTOSIS);
+  g_autofree float *scores = gf_flattest_score (blocks, &weights);
+  float kurtosis;
+  const GfSpectrum flattest = gf_flattest_spectrum (blocks, scores, FINE_SHARE, NULL);
+  const GfSpectrum wider = gf_flattest_spectrum (blocks, scores, WIDER_SHARE, &kurtosis);
+  const GfSpectrum all = gf_flattest_spectrum (blocks, scores, 1, NULL);
+  const float reduced = (kurtosis - UNTOUCHED_KURTOSIS) / (REDUCED_KURTOSIS - UNTOUCHED_KURTOSIS);
   const float texture = mean_ratio (&wider, &flattest, 2, 4);
   const float contrast = mean_ratio (&all, &flattest, 0, 1);
   const float strength = REDUCED_STRENGTH * powf (texture, -TEXTURE_POWER)
@@ -308,7 +310,7 @@ fit_reduction (const GArray *blocks, GfNoise *noise)
 
 /* The spectrum and the factors each need the other, so they are fitted alternately. */
 static void
-fit_finest (const GArray *blocks, GfNoise *noise, float smears[3])
+fit_finest (const GArray *blocks, float safe_detail, GfNoise *noise, float smears[3])
 {
   const GfSpectrum ones = white_spectrum (1.0f);
   GfSpectrum *spectrum = noise->spectra, slack;
@@ -328,7 +330,7 @@ fit_finest (const GArray *blocks, GfNoise *noise, float smears[3])
 
   const float rises[] = { RISE_TO_BAND_0, RISE_TO_BAND_1, RISE_TO_BAND_2 };
 
-  find_smears (spectrum, smears);
+  find_smears (spectrum, safe_detail, smears);
   for (int c = 0; c < 3; c++)
     for (int band = G_N_ELEMENTS (rises) - 1; band >= 0; band--)
       {
@@ -362,26 +364,15 @@ fit_coarser (const GArray *blocks, int scale, const float smears[3], GfNoise *no
                  * powf ((c == 0 ? RISE_TO_SCALE : color_rise) * slack.at[c][band], smears[c]));
 }
 
-/* The variance of R, G or B at a brightness, from band `first` up, without the factor for a place.
- */
-static float
-variance_at (const GfNoise *noise, float brightness, int first)
+/* At the finest scale, without the factor for a place. */
+static GfSpectrum
+spectrum_at (const GfNoise *noise, float brightness)
 {
   GfSpectrum spectrum = noise->spectra[0];
 
   GF_FOR_EACH_BAND (c, band)
     spectrum.at[c][band] *= gf_at_brightness (&noise->factors[c], brightness);
-  return gf_spectrum_variance (&spectrum, first);
-}
-
-static void
-fit_places (const GfBlockSample *sample, const GfRegionNoise *estimates, GfNoise *noise)
-{
-  float modelled[GF_MOST_REGIONS];
-
-  for (int i = 0; i < sample->n_regions; i++)
-    modelled[i] = logf (variance_at (noise, estimates[i].color[0], GF_FIRST_DETAIL_BAND));
-  noise->by_place = gf_regions_compare (sample, estimates, modelled, noise->reduced);
+  return spectrum;
 }
 
 /* The root mean square over the blocks, of which one in seven is plenty. */
@@ -392,9 +383,12 @@ find_level (const GfBlockSample *sample, const GfNoise *noise)
 
   for (int i = 0; i < sample->n_regions; i++)
     for (guint j = 0; j < sample->regions[i].blocks[0]->len; j += 7, count++)
-      sum += noise->by_place.at[i]
-             * variance_at (noise,
-                            g_array_index (sample->regions[i].blocks[0], GfBlock, j).color[0], 0);
+      {
+        const GfBlock *block = &g_array_index (sample->regions[i].blocks[0], GfBlock, j);
+        const GfSpectrum spectrum = spectrum_at (noise, block->color[0]);
+
+        sum += noise->by_place.at[i] * gf_spectrum_variance (&spectrum, GF_OF_ALL, 0, GF_LAST_BAND);
+      }
   return 255.0 * noise->white * sqrt (sum / count);
 }
 
@@ -428,19 +422,22 @@ gf_noise_measure (const GfSource *source, GfRun *run, GfNoise *noise, GError **e
     return TRUE;
 
   GfRegionNoise estimates[GF_MOST_REGIONS];
+  GfSpectrum modelled[GF_MOST_REGIONS];
   GArray *blocks[GF_NOISE_SCALES];
   float smears[3];
 
-  gf_margin_remove (&sample);
-  gf_texture_find_noise (&sample, estimates);
-  gf_regions_choose_blocks (&sample, estimates, blocks);
+  for (int i = 0; i < sample.n_regions; i++)
+    estimates[i] = gf_texture_find_noise (sample.regions[i].blocks[0]);
+  const float safe_detail = gf_regions_choose_blocks (&sample, estimates, blocks);
   if (blocks[0]->len >= GF_LEAST_BLOCKS)
     {
       noise->white = sample.white;
-      fit_finest (blocks[0], noise, smears);
+      fit_finest (blocks[0], safe_detail, noise, smears);
       for (int scale = 1; scale < GF_NOISE_SCALES; scale++)
         fit_coarser (blocks[scale], scale, smears, noise);
-      fit_places (&sample, estimates, noise);
+      for (int i = 0; i < sample.n_regions; i++)
+        modelled[i] = spectrum_at (noise, estimates[i].color[0]);
+      noise->by_place = gf_regions_compare (&sample, estimates, modelled, noise->reduced);
       noise->level = find_level (&sample, noise);
     }
   for (int scale = 0; scale < GF_NOISE_SCALES; scale++)

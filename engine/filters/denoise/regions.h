@@ -9,12 +9,12 @@
 #include "engine/filters/denoise/texture.h"
 
 /* Lists, for each scale, the blocks that show the picture's main noise: not those that are much
- * cleaner, nor their neighbours. The caller frees the lists. */
-void gf_regions_choose_blocks (const GfBlockSample *sample, const GfRegionNoise *estimates,
-                               GArray *chosen[GF_NOISE_SCALES]);
+ * cleaner, nor their neighbours. The caller frees the lists. Returns how much of a block's `detail`
+ * can safely be taken for that noise. */
+float gf_regions_choose_blocks (const GfBlockSample *sample, const GfRegionNoise *estimates,
+                                GArray *chosen[GF_NOISE_SCALES]);
 
-/* The factors by which the variances of a model must be multiplied. `modelled` has the logarithm of
- * its detail variance in each region, and `reduced` is GfNoise's. They are exactly 1 unless the
- * estimates clearly differ. */
+/* The factors for a model's variances, given its spectrum in each region and GfNoise's `reduced`.
+ * The model stands wherever the estimates allow it. Where they are in doubt, it is lowered. */
 GfByPlace gf_regions_compare (const GfBlockSample *sample, const GfRegionNoise *estimates,
-                              const float *modelled, float reduced);
+                              const GfSpectrum *modelled, float reduced);

@@ -10,8 +10,16 @@ enum
 {
   GF_NOISE_SCALES = 3, /* each half the size of the last */
   GF_NOISE_BANDS = 8,
-  GF_FIRST_DETAIL_BAND = 2 /* smooth shading stays below it */
+  GF_LAST_BAND = GF_NOISE_BANDS - 1
 };
+
+/* A bit for each component. Their variances add up to that of R, G or B. */
+typedef enum
+{
+  GF_OF_BRIGHTNESS = 1,
+  GF_OF_COLOR = 6,
+  GF_OF_ALL = 7
+} GfComponentSet;
 
 /* Far below one 16-bit level. It keeps the variance's reciprocal finite. */
 #define GF_LEAST_VARIANCE 1e-14f
@@ -48,17 +56,24 @@ gf_band_size (int band)
   return sizes[band];
 }
 
-/* The mean variance from band `first` up, summed over the components: that of R, G or B. */
+/* The mean variance in bands `first` to `last`, summed over some components. */
 static inline float
-gf_spectrum_variance (const GfSpectrum *spectrum, int first)
+gf_spectrum_variance (const GfSpectrum *spectrum, GfComponentSet components, int first, int last)
 {
   float sum = 0.0f, count = 0.0f;
 
-  for (int band = first; band < GF_NOISE_BANDS; band++)
+  for (int band = first; band <= last; band++)
     {
       for (int c = 0; c < 3; c++)
-        sum += spectrum->at[c][band] * gf_band_size (band);
+        sum += components & 1 << c ? spectrum->at[c][band] * gf_band_size (band) : 0.0f;
       count += gf_band_size (band);
     }
   return sum / count;
+}
+
+/* The variance of R, G or B without the two lowest bands, which hold smooth shading. */
+static inline float
+gf_spectrum_detail (const GfSpectrum *spectrum)
+{
+  return gf_spectrum_variance (spectrum, GF_OF_ALL, 2, GF_LAST_BAND);
 }

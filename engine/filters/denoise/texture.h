@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Tells how much of the detail in a region's flattest blocks is noise, and how much is texture.
- * Noise is equally strong in neighbouring blocks, in all directions and on unlike surfaces, and
- * partly independent in R, G and B. Texture is patchy, and shades a surface without changing its
- * hue. A perceptron with two hidden layers weighs such signs; tests/fit/denoise.py trains it. */
+/* Tells how much of the detail in a region's flatter blocks is noise, and how much is texture.
+ * Noise is Gaussian, equally strong in neighbouring blocks and in all directions, and partly
+ * independent in R, G and B. Texture is patchy and skewed, and shades a surface without changing
+ * its hue. A perceptron with two hidden layers weighs such signs; tests/fit/denoise.py trains it.
+ */
 
 #pragma once
 
@@ -11,22 +12,18 @@
 
 enum
 {
-  GF_TEXTURE_FEATURES = 36
+  GF_TEXTURE_FEATURES = 34
 };
 
 typedef struct
 {
-  float level;        /* the natural logarithm of the noise's part of a GfBlock's `detail` */
-  float uncertainty;  /* the variance of that; infinite if the region has too few blocks */
-  float colorfulness; /* the share of its flatter blocks' detail that is colour independent of
-                         brightness */
-  float color[3];     /* their mean components */
+  float level;       /* the natural logarithm of the noise's part of a GfBlock's `detail` */
+  float uncertainty; /* the variance of that; infinite if the region has too few blocks */
+  float color[3];    /* the mean components of its flatter blocks */
+  GfSpectrum busy;   /* of the others, which the noise cannot exceed */
 } GfRegionNoise;
 
-/* The perceptron's inputs for each region. The levels are still those of noise and texture
- * together, to which its first output is added. */
-void gf_texture_describe (const GfBlockSample *sample, GfRegionNoise *estimates,
-                          float (*features)[GF_TEXTURE_FEATURES]);
+/* Fills in the perceptron's inputs. The level is still that of noise and texture together. */
+GfRegionNoise gf_texture_describe (const GArray *blocks, float features[GF_TEXTURE_FEATURES]);
 
-/* Fills an estimate for each region. */
-void gf_texture_find_noise (const GfBlockSample *sample, GfRegionNoise *estimates);
+GfRegionNoise gf_texture_find_noise (const GArray *blocks);

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
+/* tests/fit/straighten.py fits the constants. */
+
 #include "engine/filters/straighten/evidence.h"
 
 #include "engine/core/rank.h"
@@ -20,7 +22,7 @@
 
 /* A piece of horizon has an edge of at least this strength, and this multiple of the sky's. */
 #define HORIZON_EDGE     0.15f
-#define HORIZON_CONTRAST 3.0f
+#define HORIZON_OVER_SKY 3.0f
 
 enum
 {
@@ -126,7 +128,7 @@ count_horizon (const Line *line)
       for (int i = SKY_GAP; i < SKY_GAP + SKY_ROWS; i++)
         sky += line[-i].magnitude[piece] / SKY_ROWS;
 
-      const float least = MAX (HORIZON_EDGE, HORIZON_CONTRAST * sky);
+      const float least = MAX (HORIZON_EDGE, HORIZON_OVER_SKY * sky);
 
       lighter += MAX (line[-1].edge[piece], line[1].edge[piece]) > least;
       darker += MIN (line[-1].edge[piece], line[1].edge[piece]) < -least;

@@ -8,9 +8,10 @@
 #define RADIANS            (G_PI / 180.0)
 #define SECONDS_PER_SAMPLE 0.5e-9
 
-/* Chance gives a band this multiple of its median score, and a line of this share of the width. */
+/* Chance gives a band this multiple of its median score, and a line of this share of the width.
+ * tests/fit/straighten.py fits both. */
 #define CHANCE_MEDIANS 6.0f
-#define CHANCE_LENGTH  0.1
+#define CHANCE_LENGTH  0.13
 
 typedef struct
 {

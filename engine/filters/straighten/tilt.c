@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
+/* tests/fit/straighten.py fits the constants for leads, horizons and dissent. Those for print are
+ * chosen, as a page's lines stand out so far that no one value is best. */
+
 #include "engine/filters/straighten/tilt.h"
 
 #include "engine/core/rank.h"
@@ -27,7 +30,7 @@
 #define LEAST_PRINT_LINES 6
 
 /* In other pictures an angle must lead the vote by LEAST_LEAD + LEAD_PER_DEGREE2 × angle², as
- * large tilts are rare, but never by over SURE_LEAD. fit_straighten.py fits the first two. */
+ * large tilts are rare, but never by over SURE_LEAD. */
 #define LEAST_LEAD       1.5
 #define LEAD_PER_DEGREE2 0.15
 #define SURE_LEAD        15.0
@@ -172,7 +175,6 @@ weigh_lines (const Direction *level, const Direction *upright, gboolean has_pape
   GfVote vote;
 
   gf_vote_on_tilt (&vote, level->sweep, upright->sweep, max_angle + SHOULDER);
-  g_debug ("Vote for %.2f degrees with a lead of %.2f", vote.rise, vote.lead);
 
   /* Whoever widens the range expects larger tilts. */
   const double size = vote.rise * LEAST_SURVEY / MAX (max_angle, LEAST_SURVEY);

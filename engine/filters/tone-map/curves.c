@@ -4,13 +4,15 @@
 
 #include "engine/core/rank.h"
 
-/* The curve's constants were chosen by eye, and `scripts/bench defaults` checks them.
- * Luminances are in stops from white. These three are sRGB's levels 146, 3 and 45. */
+/* The constants are choices, not fits: a look has no true picture to be compared with.
+ * `scripts/bench defaults` checks them. Luminances are in stops from white. These three are sRGB's
+ * levels 146, 3 and 45. The pivot lies above middle grey, so that a face in shade is lifted too. */
 #define PIVOT     (-1.8f)  /* shadows lie below it, and highlights above */
 #define TOE_START (-10.3f) /* no lift up to here, so that black and its noise stay black */
 #define TOE_END   (-5.2f)  /* the full lift from here */
 
-/* The share of their way to the pivot that full compression lifts shadows by. */
+/* The share of their way to the pivot that full compression lifts shadows by. At the default
+ * compression that raises level 70 by a third. */
 #define FULL_LIFT 0.8f
 
 /* The width, in stops, of the bend between shadows and highlights. */

@@ -216,15 +216,11 @@ find_outlier_shifts (const float *bins, int n_levels, float *shifts)
 static float
 find_median (const GfToneSamples *picture)
 {
-  float *values = g_new (float, picture->count);
+  g_autofree float *values = g_new (float, picture->count);
 
   for (int i = 0; i < picture->count; i++)
     values[i] = picture->samples[i].log_luminance;
-
-  const float median = picture->count > 0 ? gf_median (values, picture->count) : 0;
-
-  g_free (values);
-  return median;
+  return picture->count > 0 ? gf_median (values, picture->count) : 0;
 }
 
 typedef struct

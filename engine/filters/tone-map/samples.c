@@ -72,14 +72,6 @@ sample_batch (int batch, G_GNUC_UNUSED int worker, gpointer data)
   return TRUE;
 }
 
-static void
-drop_weightless (GfToneSamples *picture, int count)
-{
-  for (int i = 0; i < count; i++)
-    if (picture->samples[i].weight > 0)
-      picture->samples[picture->count++] = picture->samples[i];
-}
-
 GfToneSamples *
 gf_tone_samples_new (const GfSource *source, GfRun *run, GError **error)
 {
@@ -88,32 +80,27 @@ gf_tone_samples_new (const GfSource *source, GfRun *run, GError **error)
   const int n_runs = (int) ((n_pixels + run_length - 1) / run_length);
   const gsize stride = gf_format_pixel_size (&source->format) * source->width;
   const int rows = gf_rows_that_fit (source->height, stride, BAND_BYTES);
-  GfToneSamples *picture = g_malloc0 (sizeof *picture + n_runs * sizeof (GfToneSample));
-  guint8 *pixels = g_malloc (stride * rows);
+  g_autofree GfToneSamples *picture = g_malloc0 (sizeof *picture + n_runs * sizeof (GfToneSample));
+  g_autofree guint8 *pixels = g_malloc (stride * rows);
   Band band = { picture, &source->format, .pixels = pixels, .run_length = run_length };
   GfTask task = gf_task_new (run);
-  int y = 0;
 
   picture->width = source->width;
   picture->height = source->height;
   gf_task_step (&task, 1);
-  for (; y < source->height && gf_task_report (&task, (double) y / source->height, error);
-       y += rows)
+  for (int y = 0; y < source->height; y += rows)
     {
       band.area = (GfRect){ 0, y, source->width, MIN (rows, source->height - y) };
       band.first_run = (int) ((gint64) y * source->width / run_length);
       band.end_run = (int) (((gint64) (y + band.area.height) * source->width - 1) / run_length) + 1;
-      if (!gf_source_read (source, &band.area, pixels, stride, error))
-        break;
+      if (!gf_task_report (&task, (double) y / source->height, error)
+          || !gf_source_read (source, &band.area, pixels, stride, error))
+        return NULL;
       gf_parallel_for (task.n_threads, gf_divide_up (band.end_run - band.first_run, BATCH),
                        sample_batch, &band);
     }
-  g_free (pixels);
-  if (y < source->height)
-    {
-      g_free (picture);
-      return NULL;
-    }
-  drop_weightless (picture, n_runs);
-  return picture;
+  for (int i = 0; i < n_runs; i++)
+    if (picture->samples[i].weight > 0)
+      picture->samples[picture->count++] = picture->samples[i];
+  return g_steal_pointer (&picture);
 }
