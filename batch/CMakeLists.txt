@@ -9,6 +9,7 @@ file(CONFIGURE OUTPUT serve-scheme.inc CONTENT "${embedded}")
 
 add_library(gf-batch STATIC
   batch.c
+  card-jpeg.c
   context.c
   gimp/child-${GF_SYSTEM}.c
   gimp/convert.c

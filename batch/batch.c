@@ -55,13 +55,14 @@ work (gpointer data, G_GNUC_UNUSED gpointer pool_data)
   GfFileJob *file = &job->file;
   const int n_cores = (int) g_get_num_processors ();
 
-  /* Jobs share the cores, and the last ones get those that the others have left. But they use a card
-   * one at a time, and need several threads to keep its link busy. */
+  /* Jobs share the cores, and the last ones get those that the others have left. But they use a
+   * card one at a time, and need several threads to keep its link busy. */
   file->n_cores =
       gf_divide_up (n_cores, MIN (batch->n_jobs, g_atomic_int_get (&batch->n_unfinished)));
-  file->run = (GfRun){ .progress = note_progress,
-                       .progress_data = job,
-                       .n_threads = g_atomic_int_get (&batch->card_works) ? n_cores : file->n_cores };
+  file->run =
+      (GfRun){ .progress = note_progress,
+               .progress_data = job,
+               .n_threads = g_atomic_int_get (&batch->card_works) ? n_cores : file->n_cores };
   if (g_cancellable_is_cancelled (batch->cancellable) || g_atomic_int_get (&batch->disk_is_full))
     g_set_error_literal (&file->failure, GF_ERROR, GF_ERROR_CANCELLED, _ ("Cancelled"));
   else if (file->conversion.problem)

@@ -7,6 +7,7 @@
 #include "engine/chain/bands.h"
 #include "engine/core/map.h"
 #include "engine/core/memory.h"
+#include "gpu/jpeg.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -70,6 +71,7 @@ gf_context_open (GfContext *context, const GfRequest *request, const char *folde
 void
 gf_context_clear (GfContext *context)
 {
+  gf_card_jpeg_trim ();
   g_clear_pointer (&context->gimp, gf_session_free);
   g_clear_pointer (&context->workspace, gf_workspace_free);
   g_clear_pointer (&context->maps, g_ptr_array_unref);

@@ -2,6 +2,7 @@
 
 #include "batch/pass.h"
 
+#include "batch/card-jpeg.h"
 #include "batch/held-map.h"
 #include "engine/chain/bands.h"
 #include "engine/chain/chain.h"
@@ -33,6 +34,7 @@ typedef struct
   GfShape shape;         /* of its first page */
   GfWriter *writer;      /* NULL until that page is made */
   GfChange *changes;     /* for each page */
+  GBytes *encoded;       /* the only page, if the card has encoded it */
   gboolean joins_planes; /* the reader's three pages are one RGB picture */
   int first, stride;     /* of the pages that are written */
 } Work;
@@ -167,6 +169,7 @@ write_page (gpointer data, int index, const GfImage *pixels, GError **error)
         page.tone = GF_TONE_NONE;
     }
   page.change = work->changes[index];
+  page.encoded = work->encoded;
   if (!work->writer && !start_writing (work, pixels, error))
     return FALSE;
   return work->format->encoder ? gf_writer_add (work->writer, &page, pixels, error)
@@ -300,7 +303,17 @@ filter_pages (Work *work, const GfStack *stack, GError **error)
   GfChange *changes = work->changes = (GfChange *) array->data;
   g_autoptr (GfChain) chain = gf_chain_new (steps, n_steps, stack, &job->run);
   g_autoptr (GfQueue) queue = NULL;
+  g_autoptr (GBytes) encoded = work->encoded =
+      gf_card_jpeg_filter (job, work->reader, work->steps, stack, changes);
 
+  if (encoded)
+    {
+      const GfImage outline = { stack->pages->format, .width = stack->pages->width,
+                                .height = stack->pages->height };
+
+      job->is_copy = FALSE;
+      return write_page (work, 0, &outline, error) && gf_writer_finish (work->writer, error);
+    }
   if (job->previews_volume && !choose_middle_slices (work, stack, error))
     return FALSE;
   if ((job->first_page_only || n_steps < job->n_steps)

@@ -61,6 +61,7 @@ typedef struct
   gboolean is_progressive; /* or interlaced */
   guint64 directory;       /* where a TIFF has its tags */
   GfChange change;         /* since it was read */
+  GBytes *encoded;         /* a whole JPEG, which its encoder takes in place of the pixels */
 
   gboolean is_from_camera; /* as its Exif shows */
   gboolean is_indexed;     /* its colours come from a palette */

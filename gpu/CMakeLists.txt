@@ -69,7 +69,8 @@ add_library(gf-driver-headers INTERFACE)
 target_include_directories(gf-driver-headers SYSTEM INTERFACE ${GF_CUDA_INCLUDE_DIR})
 target_include_directories(gf-driver-headers INTERFACE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(gf-driver-headers INTERFACE
-                           GF_DRIVER_LIBRARY="$<IF:$<BOOL:${WIN32}>,nvcuda.dll,libcuda.so.1>")
+                           GF_DRIVER_LIBRARY="$<IF:$<BOOL:${WIN32}>,nvcuda.dll,libcuda.so.1>"
+                           GF_NVJPEG_LIBRARY="$<IF:$<BOOL:${WIN32}>,nvjpeg64_%d.dll,libnvjpeg.so.%d>")
 
 add_library(gf-gpu OBJECT
   bilateral.c
@@ -79,6 +80,7 @@ add_library(gf-gpu OBJECT
   device.c
   driver.c
   gaussian.c
+  jpeg.c
   launch.c
   lifetime.c
   memory.c

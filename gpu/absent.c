@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "engine/core/backend.h"
+#include "gpu/jpeg.h"
 
 void
 gf_gpu_start (void)
@@ -51,4 +52,51 @@ gf_gpu_limit_shared_memory (G_GNUC_UNUSED int bytes)
 void
 gf_gpu_limit_multiprocessors (G_GNUC_UNUSED int count)
 {
+}
+
+gboolean
+gf_card_jpeg_is_available (void)
+{
+  return FALSE;
+}
+
+GfCardJpeg *
+gf_card_jpeg_take (G_GNUC_UNUSED int width, G_GNUC_UNUSED int height)
+{
+  return NULL;
+}
+
+void
+gf_card_jpeg_give_back (G_GNUC_UNUSED GfCardJpeg *coder)
+{
+}
+
+void
+gf_card_jpeg_trim (void)
+{
+}
+
+gboolean
+gf_card_jpeg_decode (G_GNUC_UNUSED GfCardJpeg *coder, G_GNUC_UNUSED GBytes *file,
+                     G_GNUC_UNUSED GfSource *source, G_GNUC_UNUSED GfSink *sink)
+{
+  return FALSE;
+}
+
+GBytes *
+gf_card_jpeg_encode (G_GNUC_UNUSED GfCardJpeg *coder, G_GNUC_UNUSED int quality)
+{
+  return NULL;
+}
+
+const GfPlane *
+gf_card_jpeg_source_plane (G_GNUC_UNUSED const GfSource *source)
+{
+  return NULL;
+}
+
+const GfPlane *
+gf_card_jpeg_sink_plane (G_GNUC_UNUSED const GfSink *sink)
+{
+  return NULL;
 }

@@ -44,8 +44,10 @@ launch (GfDevice *device, gconstpointer op, gsize op_size, Pixels pixels)
   {                                                                                                \
     launch (device, op, sizeof *op, (Pixels){ GF_MODULE_##MODULE, #name, __VA_ARGS__ });           \
   }
-#define SIZE(plane)           (plane).width, (plane).height
-#define DEFINE_SPAN(name, Op) DEFINE (name, Op, SPANS, SIZE (op->output.plane), _Generic (op, const GfFindStripesOp *: 1e5, default: 200))
+#define SIZE(plane) (plane).width, (plane).height
+#define DEFINE_SPAN(name, Op)                                                                      \
+  DEFINE (name, Op, SPANS, SIZE (op->output.plane),                                                \
+          _Generic(op, const GfFindStripesOp * : 1e5, default : 200))
 
 GF_SPAN_PRIMITIVES (DEFINE_SPAN)
 DEFINE (apply_gain_map, GfGainMapOp, GAIN_MAP, SIZE (op->target), 300)

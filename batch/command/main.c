@@ -4,6 +4,7 @@
 
 #include "batch/command/command.h"
 #include "batch/gimp/convert.h"
+#include "gpu/jpeg.h"
 
 #include <glib/gi18n-lib.h>
 #include <libgimpbase/gimpbase.h>
@@ -37,12 +38,20 @@ print_info (const GfRequest *request)
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
   g_autoptr (GfSession) session = gf_session_new (NULL, request->verbose, cancellable);
   g_autoptr (GError) error = NULL;
+
+  gf_backend_warm_up ();
+
   g_autofree char *info = gf_gimp_ask_info (session, &error);
 
   if (info)
     g_print ("%s\n", info);
   else if (!gf_interrupted ())
     gf_say (NULL, error->message);
+  if (info && gf_backend_has_card ())
+    g_print ("%s\n", gf_card_jpeg_is_available ()
+                         ? _ ("nvJPEG was found, so folders of JPEGs stay on the card.")
+                         : _ ("nvJPEG was not found. Folders of JPEGs are faster with libnvjpeg 12 "
+                              "or later, from your distribution or NVIDIA's CUDA toolkit."));
   return info != NULL;
 }
 

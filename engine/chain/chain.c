@@ -215,8 +215,8 @@ make_page_of_new_image (Stage *stage, int page, GError **error)
   return done;
 }
 
-static GfChange
-judge_change (const GfStep *step, const GfStack *input)
+GfChange
+gf_step_judge_change (const GfStep *step, const GfStack *input)
 {
   const GfFilterFlags flags = step->settings.filter->flags;
   const GfNeeds needs = gf_settings_needs (&step->settings);
@@ -287,7 +287,7 @@ filter_page (Stage *stage, int page, GError **error)
     }
   stage->change = previous->change;
   for (int i = 0; i < stage->n_steps; i++)
-    stage->change |= judge_change (&stage->steps[i], &(GfStack){ &size, 1 });
+    stage->change |= gf_step_judge_change (&stage->steps[i], &(GfStack){ &size, 1 });
   for (int i = 0; page == stage->n_reported && i < stage->n_steps; i++)
     gf_step_report (&stage->steps[i], notes_of (stage->chain));
   stage->n_reported += page == stage->n_reported;
@@ -309,7 +309,7 @@ open_volume (Stage *stage, GError **error)
     return FALSE;
   chain->slab_pages = MAX (chain->slab_pages, gf_volume_count_slab_pages (stage->volume));
   stage->shape = previous->shape;
-  stage->change = judge_change (stage->steps, chain->stack);
+  stage->change = gf_step_judge_change (stage->steps, chain->stack);
   return !gf_settings_wants_range (&stage->steps->settings) || measure_ranges (previous, error);
 }
 

@@ -29,3 +29,6 @@ int gf_chain_count_slab_pages (const GfChain *chain);
 
 /* What the steps did to the page that was made last. */
 GfChange gf_chain_last_change (const GfChain *chain);
+
+/* The same of one step, once it has run. */
+GfChange gf_step_judge_change (const GfStep *step, const GfStack *input);

@@ -2,6 +2,8 @@
 
 #include "engine/core/tiles.h"
 
+#include "gpu/jpeg.h"
+
 #include <math.h>
 
 enum
@@ -85,10 +87,27 @@ read_wrapped (gpointer data, const GfRect *area, guint8 *pixels, gsize stride)
     }
 }
 
+static GfPlane
+as_stored (const GfPlane *plane)
+{
+  return (GfPlane){ plane->pixels, plane->stride, plane->width,
+                    plane->height, plane->sample, plane->channels };
+}
+
 void
 gf_device_upload (GfDevice *device, const GfPlane *plane, int x, int y, const GfSource *source)
 {
-  GF_DEVICE_CALL (device, upload, plane, x, y, read_wrapped, &(Inlet){ device, source });
+  const GfPlane *on_card =
+      device->kind == GF_DEVICE_GPU ? gf_card_jpeg_source_plane (source) : NULL;
+
+  if (on_card && x >= 0 && y >= 0 && x + plane->width <= source->width
+      && y + plane->height <= source->height)
+    GF_DEVICE_CALL (
+        device, convert,
+        &(GfConvertOp){ gf_plane_crop (on_card, &(GfRect){ x, y, plane->width, plane->height }),
+                        as_stored (plane) });
+  else
+    GF_DEVICE_CALL (device, upload, plane, x, y, read_wrapped, &(Inlet){ device, source });
 }
 
 static void
@@ -105,8 +124,17 @@ write_part (gpointer data, const GfRect *area, guint8 *pixels, gsize stride)
 void
 gf_device_download (GfDevice *device, const GfPlane *plane, int x, int y, GfOutlet *outlet)
 {
+  const GfPlane *on_card =
+      device->kind == GF_DEVICE_GPU ? gf_card_jpeg_sink_plane (outlet->sink) : NULL;
+
   outlet->device = device;
-  GF_DEVICE_CALL (device, download, plane, x, y, write_part, outlet);
+  if (on_card)
+    GF_DEVICE_CALL (
+        device, convert,
+        &(GfConvertOp){ as_stored (plane),
+                        gf_plane_crop (on_card, &(GfRect){ x, y, plane->width, plane->height }) });
+  else
+    GF_DEVICE_CALL (device, download, plane, x, y, write_part, outlet);
 }
 
 int

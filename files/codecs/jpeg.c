@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
+#include "files/codecs/jpeg.h"
+
 #include "files/codecs/decoder.h"
 #include "files/codecs/encoder.h"
 #include "files/color.h"
@@ -21,8 +23,8 @@
 /* Real files have about ten, and each costs a pass over the whole picture. */
 #define MAX_SCANS 500
 
-/* Restart markers part the rows of blocks, and their numbers repeat after 8. So pieces of a multiple
- * of 8 such rows can be encoded apart and joined. */
+/* Restart markers part the rows of blocks, and their numbers repeat after 8. So pieces of a
+ * multiple of 8 such rows can be encoded apart and joined. */
 #define RESTART_CYCLE_ROWS (8 * DCTSIZE)
 
 typedef struct
@@ -209,6 +211,38 @@ read_page (GfReader *reader, G_GNUC_UNUSED int index, GfImage *rows, GError **er
   return TRUE;
 }
 
+gboolean
+gf_jpeg_is_plain (const GfReader *reader)
+{
+  struct jpeg_decompress_struct *jpeg = &((Decoder *) reader->state)->jpeg;
+  const jpeg_component_info *parts = jpeg->comp_info;
+
+  return jpeg->jpeg_color_space == JCS_YCbCr && !jpeg->arith_code && !jpeg_has_multiple_scans (jpeg)
+         && parts[0].h_samp_factor <= 2 && parts[0].v_samp_factor <= parts[0].h_samp_factor
+         && parts[1].h_samp_factor * parts[1].v_samp_factor * parts[2].h_samp_factor
+                    * parts[2].v_samp_factor
+                == 1;
+}
+
+/* Skipped rows are Huffman-decoded, but only if one after them is read. */
+gboolean
+gf_jpeg_is_sound (GfReader *reader)
+{
+  Decoder *decoder = reader->state;
+  struct jpeg_decompress_struct *jpeg = &decoder->jpeg;
+
+  if (setjmp (decoder->errors.escape))
+    return FALSE;
+  read_header (reader);
+  jpeg_start_decompress (jpeg);
+  jpeg_skip_scanlines (jpeg, jpeg->output_height - 1);
+  jpeg_read_scanlines (jpeg,
+                       jpeg->mem->alloc_sarray ((j_common_ptr) jpeg, JPOOL_IMAGE,
+                                                jpeg->output_components * jpeg->output_width, 1),
+                       1);
+  return TRUE;
+}
+
 static void
 close_file (GfReader *reader)
 {
@@ -273,6 +307,19 @@ write_segments (struct jpeg_compress_struct *jpeg, GfWriter *writer, const GfPag
   if (index)
     write_segment (jpeg, ICC_MARKER, index->data);
   return flush (jpeg, writer->file);
+}
+
+/* All but its start and its own application segments. */
+static void
+write_encoded (struct jpeg_compress_struct *jpeg, GBytes *encoded, FILE *file)
+{
+  gsize size, at = 2;
+  const guint8 *bytes = g_bytes_get_data (encoded, &size);
+
+  while (at + 4 < size && (bytes[at + 1] & 0xf0) == JPEG_APP0)
+    at += 2 + (bytes[at + 2] << 8 | bytes[at + 3]);
+  if (at >= size || fwrite (bytes + at, size - at, 1, file) != 1)
+    ERREXIT (jpeg, JERR_FILE_WRITE);
 }
 
 static void
@@ -388,7 +435,9 @@ compress (struct jpeg_compress_struct *jpeg, GfWriter *writer, const GfPage *pag
 
   const gint64 index_end = write_segments (jpeg, writer, page);
 
-  if (is_progressive)
+  if (page->encoded)
+    write_encoded (jpeg, page->encoded, writer->file);
+  else if (is_progressive)
     write_rows (jpeg, pixels, 0);
   else
     write_pieces (jpeg, writer, pixels);

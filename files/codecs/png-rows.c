@@ -57,7 +57,8 @@ swap_bytes (guint8 *row, gsize size)
     *sample = GUINT16_TO_BE (*sample);
 }
 
-/* Joins the data of the IDAT chunks, and returns its size. That is 0 unless all is sound up to IEND.
+/* Joins the data of the IDAT chunks, and returns its size. That is 0 unless all is sound up to
+ * IEND.
  */
 static gsize
 read_stream (FILE *file, guint8 *stream, gsize room)
@@ -100,7 +101,8 @@ gf_png_rows_read (FILE *file, GfImage *rows)
   const gsize packed = read_stream (file, rows->pixels, size - rows->height);
   g_autofree guint8 *filtered = packed ? gf_try_alloc (stride + size, NULL) : NULL;
   struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor ();
-  gboolean is_sound = filtered && inflater
+  gboolean is_sound =
+      filtered && inflater
       && libdeflate_zlib_decompress (inflater, rows->pixels, packed, filtered + stride, size, NULL)
              == LIBDEFLATE_SUCCESS;
 
@@ -114,7 +116,8 @@ gf_png_rows_read (FILE *file, GfImage *rows)
 #pragma GCC unroll 5
       for (int filter = 0; filter < PNG_FILTER_VALUE_LAST; filter++)
         if (row[-1] == filter)
-          undo_filter (filter, row, row - stride, rows->stride, gf_format_pixel_size (&rows->format));
+          undo_filter (filter, row, row - stride, rows->stride,
+                       gf_format_pixel_size (&rows->format));
       memcpy (gf_image_row (rows, y), row, rows->stride);
       if (rows->format.sample == GF_SAMPLE_U16)
         swap_bytes (gf_image_row (rows, y), rows->stride);
@@ -138,8 +141,8 @@ pack_row (const Pass *pass, int y, guint8 *row)
         if (depth >= 8)
           memcpy (row + x * size, from, size);
         else
-          row[x * depth / 8] |=
-              (*from * ((1 << depth) - 1) + 127) / 255 << (8 - depth - x * depth % 8);
+          row[x * depth / 8] |= (*from * ((1 << depth) - 1) + 127) / 255
+                                << (8 - depth - x * depth % 8);
     }
   if (depth == 16)
     swap_bytes (row, pass->row_size);
@@ -238,8 +241,9 @@ encode_piece (int piece, G_GNUC_UNUSED int worker, GString *bytes, gpointer data
   chunk += sizeof (Summary);
 
   const int search = pass->depth >= 8 ? Z_FILTERED : Z_DEFAULT_STRATEGY;
-  const double ratio = (double) deflate_blocks (filtered + busiest, probe_size, Z_RLE, chunk, room)
-                       / (double) deflate_blocks (filtered + busiest, probe_size, search, chunk, room);
+  const double ratio =
+      (double) deflate_blocks (filtered + busiest, probe_size, Z_RLE, chunk, room)
+      / (double) deflate_blocks (filtered + busiest, probe_size, search, chunk, room);
   const gsize packed =
       deflate_blocks (filtered, size, ratio > MOST_RUN_RATIO ? search : Z_RLE, chunk + 8, room);
 

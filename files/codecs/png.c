@@ -318,9 +318,8 @@ compress (State *state, const GfWriter *writer, const GfPage *page, const GfImag
   png_set_user_limits (state->png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
   png_set_benign_errors (state->png, TRUE);
   png_set_option (state->png, PNG_SKIP_sRGB_CHECK_PROFILE, PNG_OPTION_ON);
-  png_set_IHDR (state->png, state->info, pixels->width, pixels->height, depth, type,
-                is_interlaced, PNG_COMPRESSION_TYPE_DEFAULT,
-                PNG_FILTER_TYPE_DEFAULT);
+  png_set_IHDR (state->png, state->info, pixels->width, pixels->height, depth, type, is_interlaced,
+                PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
   if (!writer->carried->keeps_format)
     describe_page (state, page, writer->document.comment);
   png_write_info (state->png, state->info);

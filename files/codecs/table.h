@@ -10,7 +10,7 @@
 extern const GfCodec *const gf_codecs[];
 
 /* It holds any page, so it is also what passes to and from GIMP. */
-extern const GfCodec gf_tiff_codec;
+extern const GfCodec gf_jpeg_codec, gf_tiff_codec;
 
 /* By the file's extension, in any letter case. An unknown format has no name and holds nothing. */
 const GfCodec *gf_codec_of_file (const char *path);

@@ -115,7 +115,8 @@ gf_tiff_output_begin_page (GfTiffOutput *output)
   g_byte_array_set_size (output->scratch, 0);
   output->scratch_position = 0;
   return gf_tiff_file_open_sink (&output->file, mode, take_from_libtiff, seek_for_libtiff, output)
-         && (output->first || !output->stream || write_at (output, 0, output->scratch->data, output->scratch->len));
+         && (output->first || !output->stream
+             || write_at (output, 0, output->scratch->data, output->scratch->len));
 }
 
 gboolean

@@ -14,7 +14,7 @@ typedef struct
   GfTiffFile file; /* for the current page */
   FILE *stream;
   gboolean is_big_endian, is_bigtiff;
-  GfDirectory *first; /* is written last, so it may still be changed */
+  GfDirectory *first;  /* is written last, so it may still be changed */
   GByteArray *scratch; /* libtiff's header and directory */
 
   /* For tiff-output.c alone. Offsets are in the file. */

@@ -39,7 +39,7 @@ struct GfTiffPixels
   GfPage page;
   Model model;
   guint16 bits, n_samples, compression;
-  GfNumber stored; /* differs from the page's for a palette */
+  GfNumber stored;                /* differs from the page's for a palette */
   gboolean planar, converts_jpeg; /* from YCbCr to RGB */
   guint32 chunk_width, band_height;
   guint16 *palette[3];
@@ -135,8 +135,9 @@ choose_model (GfTiffPixels *pixels)
   guint16 photometric = pixels->n_samples < 3 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB;
 
   TIFFGetField (tiff, TIFFTAG_PHOTOMETRIC, &photometric);
-  pixels->converts_jpeg = photometric == PHOTOMETRIC_YCBCR && pixels->compression == COMPRESSION_JPEG && !pixels->planar
-      && TIFFSetField (tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
+  pixels->converts_jpeg = photometric == PHOTOMETRIC_YCBCR
+                          && pixels->compression == COMPRESSION_JPEG && !pixels->planar
+                          && TIFFSetField (tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
   if (pixels->converts_jpeg)
     photometric = PHOTOMETRIC_RGB;
 
@@ -618,7 +619,8 @@ gboolean
 gf_tiff_pixels_read (GfTiffPixels *pixels, int block, GfImage *rows, GError **error)
 {
   const int n_bands = gf_divide_up (rows->height, (int) pixels->band_height);
-  const int most = MIN (pixels->reader->n_threads, (int) (rows->height * rows->stride / LEAST_SHARE));
+  const int most =
+      MIN (pixels->reader->n_threads, (int) (rows->height * rows->stride / LEAST_SHARE));
   const int share_rows = gf_divide_up (n_bands, MAX (most, 1)) * (int) pixels->band_height;
   const int n_shares = gf_divide_up (rows->height, share_rows);
   Shares shares = { pixels, block, rows, share_rows,

@@ -39,7 +39,8 @@ typedef struct
 } Coding;
 
 /* A page's strips or tiles, in pieces of several. Each worker compresses them into a file of its
- * own in memory. But the first piece goes straight to the output, so that its codec sets its tags. */
+ * own in memory. But the first piece goes straight to the output, so that its codec sets its tags.
+ */
 typedef struct
 {
   GfWriter *writer;
@@ -221,7 +222,8 @@ static GfRect
 measure_chunks (TIFF *tiff, const GfPage *page, const Coding *coding)
 {
   const gsize multiple = coding->compression == COMPRESSION_JPEG ? STRIP_ROWS_MULTIPLE : 1;
-  const gsize n_rows = MAX (GF_PIECE_SIZE / MAX (TIFFScanlineSize (tiff), 1) / multiple, 1) * multiple;
+  const gsize n_rows =
+      MAX (GF_PIECE_SIZE / MAX (TIFFScanlineSize (tiff), 1) / multiple, 1) * multiple;
   guint32 width = page->width, height = MIN (n_rows, (gsize) page->height);
 
   if (TIFFGetField (tiff, TIFFTAG_TILEWIDTH, &width))
@@ -245,7 +247,8 @@ encode_chunks (Chunks *chunks, int piece, TIFF *tiff)
       (gsize) first.width * pixels->format.channels * gf_numbers[page->number].size;
   g_autofree guint8 *chunk = g_try_malloc (row_size * first.height + whole_size);
 
-  for (int i = piece * chunks->per_piece; chunk && i < chunks->count && i / chunks->per_piece == piece; i++)
+  for (int i = piece * chunks->per_piece;
+       chunk && i < chunks->count && i / chunks->per_piece == piece; i++)
     {
       const int left = i % n_across * first.width, top = i % per_plane / n_across * first.height;
       const int width = MIN (first.width, page->width - left);
@@ -256,14 +259,16 @@ encode_chunks (Chunks *chunks, int piece, TIFF *tiff)
         {
           guint8 *row = chunk + y * row_size;
 
-          if (!gf_row_store (page, pixels->format.sample, gf_image_pixel (pixels, left, top + y), row, width))
+          if (!gf_row_store (page, pixels->format.sample, gf_image_pixel (pixels, left, top + y),
+                             row, width))
             g_atomic_int_set (&chunks->is_clipped, TRUE);
           pack_row (&chunks->coding, page, row, width * per_pixel, i / per_plane);
           memset (row + used, 0, row_size - used);
         }
       memset (chunk + n_rows * row_size, 0, (first.height - n_rows) * row_size);
-      if ((TIFFIsTiled (tiff) ? TIFFWriteEncodedTile (tiff, i, chunk, -1)
-                              : TIFFWriteEncodedStrip (tiff, i, chunk, (tmsize_t) (n_rows * row_size)))
+      if ((TIFFIsTiled (tiff)
+               ? TIFFWriteEncodedTile (tiff, i, chunk, -1)
+               : TIFFWriteEncodedStrip (tiff, i, chunk, (tmsize_t) (n_rows * row_size)))
           < 0)
         return FALSE;
     }
@@ -301,7 +306,8 @@ store_piece (int piece, int worker, G_GNUC_UNUSED GString *bytes, gpointer data)
   TIFF *tiff = ((Encoder *) chunks->writer->state)->output.file.tiff;
   const GfTiffOutput *own = piece > 0 && chunks->workers ? &chunks->workers[worker] : NULL;
 
-  for (int i = piece * chunks->per_piece; own && i < chunks->count && i / chunks->per_piece == piece; i++)
+  for (int i = piece * chunks->per_piece;
+       own && i < chunks->count && i / chunks->per_piece == piece; i++)
     if ((TIFFIsTiled (tiff) ? TIFFWriteRawTile : TIFFWriteRawStrip) (
             tiff, i, own->scratch->data + TIFFGetStrileOffset (own->file.tiff, i),
             (tmsize_t) TIFFGetStrileByteCount (own->file.tiff, i))
@@ -325,9 +331,16 @@ write_chunks (GfWriter *writer, const GfPage *page, Coding coding, const GfImage
   const gboolean is_shared =
       n_threads > 1 && coding.compression != COMPRESSION_NONE && size <= LARGEST_SHARED_CHUNK;
   g_autofree GfTiffOutput *workers = is_shared ? g_new0 (GfTiffOutput, n_threads) : NULL;
-  Chunks chunks = { writer, page, pixels, coding, first, row_size,
-                    .count = (int) (TIFFIsTiled (tiff) ? TIFFNumberOfTiles : TIFFNumberOfStrips) (tiff),
-                    .per_piece = (int) MAX (GF_PIECE_SIZE / size, 1), .workers = workers };
+  Chunks chunks = { writer,
+                    page,
+                    pixels,
+                    coding,
+                    first,
+                    row_size,
+                    .count =
+                        (int) (TIFFIsTiled (tiff) ? TIFFNumberOfTiles : TIFFNumberOfStrips) (tiff),
+                    .per_piece = (int) MAX (GF_PIECE_SIZE / size, 1),
+                    .workers = workers };
   const gboolean written =
       gf_tiff_output_begin_strips (output, is_plain ? row_size * page->height * coding.n_planes : 0)
       && gf_encode_pieces (writer, is_shared ? n_threads : 1,
@@ -510,7 +523,8 @@ add_page (GfWriter *writer, const GfPage *page, const GfImage *pixels)
   if (!gf_tiff_output_begin_page (&encoder->output))
     return FALSE;
   set_tags (file->tiff, page);
-  return write_chunks (writer, page, set_coding (file->tiff, writer, page, &pixels->format), pixels, writer->encoding.n_threads)
+  return write_chunks (writer, page, set_coding (file->tiff, writer, page, &pixels->format), pixels,
+                       writer->encoding.n_threads)
          && write_directory (writer, page) && (!page->mask || write_mask (writer, page->mask));
 }
 

@@ -227,8 +227,7 @@ gf_plug_in_init (G_GNUC_UNUSED GfPlugIn *plug_in)
 
 /* Before libgimp starts babl, which would take 150 ms to time look-up tables if its cache of
  * conversions has one that could use them. */
-static void __attribute__ ((constructor))
-forgo_babl_tables (void)
+static void __attribute__ ((constructor)) forgo_babl_tables (void)
 {
   g_setenv ("BABL_LUT", "0", FALSE);
 }

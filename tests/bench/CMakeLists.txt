@@ -25,3 +25,6 @@ if(GF_GIMP_MAJOR EQUAL 3)
   target_link_libraries(gf-bench-copy PRIVATE PkgConfig::GIMP)
   set_target_properties(gf-bench-copy PROPERTIES RUNTIME_OUTPUT_DIRECTORY plug-ins/gf-bench-copy)
 endif()
+
+add_executable(gf-nvjpeg-alone nvjpeg-alone.c)
+target_link_libraries(gf-nvjpeg-alone PRIVATE gf-engine)

@@ -9,7 +9,7 @@
 /* A level that is in doubt is lowered by this many times its uncertainty, and by the second before
  * it may exceed the model's. */
 #define TEXTURE_CAUTION 40.0f
-#define SAY 0.5f
+#define SAY             0.5f
 #define RISE_CAUTION    12.0f
 
 /* Doubt lowers no variance below that of three 8-bit levels. Removing so much leaves any picture

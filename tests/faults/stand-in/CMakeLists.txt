@@ -13,3 +13,10 @@ target_link_libraries(gf-stand-in PRIVATE ${CMAKE_DL_LIBS})
 set_target_properties(gf-stand-in PROPERTIES
                       OUTPUT_NAME cuda SOVERSION 1 CXX_VISIBILITY_PRESET hidden
                       CXX_STANDARD 17 CXX_EXTENSIONS OFF)
+
+if(TARGET PkgConfig::CODECS AND NOT WIN32)
+  add_library(gf-nvjpeg-stand-in SHARED nvjpeg.c)
+  target_link_libraries(gf-nvjpeg-stand-in PRIVATE PkgConfig::CODECS)
+  target_compile_options(gf-nvjpeg-stand-in PRIVATE -Wno-unused-parameter -Wno-missing-prototypes)
+  set_target_properties(gf-nvjpeg-stand-in PROPERTIES OUTPUT_NAME nvjpeg SOVERSION 12)
+endif()
