@@ -10,7 +10,7 @@
 typedef struct
 {
   const GfWriter *writer;
-  GfPieceFunc encode, store;
+  GfCodingFunc encode, store;
   gpointer data;
 
   GMutex lock;
@@ -49,8 +49,8 @@ do_piece (int piece, int worker, gpointer data)
 }
 
 gboolean
-gf_encode_pieces (const GfWriter *writer, int n_threads, int n_pieces, GfPieceFunc encode,
-                  GfPieceFunc store, gpointer data)
+gf_encode_pieces (const GfWriter *writer, int n_threads, int n_pieces, GfCodingFunc encode,
+                  GfCodingFunc store, gpointer data)
 {
   Pieces pieces = { writer, encode, store, data, .written_back = ftello (writer->file) };
 

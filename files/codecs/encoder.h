@@ -51,9 +51,9 @@ typedef struct GfEncoder
 #define GF_PIECE_SIZE ((gsize) 1 << 20)
 
 /* `bytes` starts empty, and goes from encoding a piece to storing it. */
-typedef gboolean (*GfPieceFunc) (int piece, int worker, GString *bytes, gpointer data);
+typedef gboolean (*GfCodingFunc) (int piece, int worker, GString *bytes, gpointer data);
 
 /* Encodes pieces of a page side by side. Each worker stores its piece once those before it are
  * stored, and the disk starts on them meanwhile. A failure keeps its errno. */
-gboolean gf_encode_pieces (const GfWriter *writer, int n_threads, int n_pieces, GfPieceFunc encode,
-                           GfPieceFunc store, gpointer data);
+gboolean gf_encode_pieces (const GfWriter *writer, int n_threads, int n_pieces, GfCodingFunc encode,
+                           GfCodingFunc store, gpointer data);

@@ -10,7 +10,7 @@ from batch_support import blobs, load, noise
 from PIL import Image
 
 IS_REAL = os.environ.get("GPU_FILTERS_BACKEND") == "gpu"
-BLUR = ["gaussian", "--sigma", "0.6", "--quality", "100"]
+BLUR = ["gaussian", "--sigma", "0.6", "--jpeg-quality", "100"]
 
 
 @pytest.fixture
@@ -58,7 +58,7 @@ def assert_alike(ours, theirs):
     assert difference.max() <= 8
 
 
-@pytest.mark.parametrize("steps", [BLUR, ["tone-map", "--quality", "100"]], ids=["blur", "measures"])
+@pytest.mark.parametrize("steps", [BLUR, ["tone-map", "--jpeg-quality", "100"]], ids=["blur", "measures"])
 def test_both_routes_agree(run, folder, tmp_path, steps):
     assert run(*steps, "-o", "card/") == (["a.jpg"], [])
     assert run(*steps, "--backend", "cpu", "-o", "cpu/") == ([], [])
