@@ -245,7 +245,7 @@ encode_chunks (Chunks *chunks, int piece, TIFF *tiff)
   const gsize row_size = chunks->row_size;
   const gsize whole_size =
       (gsize) first.width * pixels->format.channels * gf_numbers[page->number].size;
-  g_autofree guint8 *chunk = g_try_malloc (row_size * first.height + whole_size);
+  g_autofree guint8 *row = g_malloc (whole_size), *chunk = g_try_malloc (row_size * first.height);
 
   for (int i = piece * chunks->per_piece;
        chunk && i < chunks->count && i / chunks->per_piece == piece; i++)
@@ -257,13 +257,11 @@ encode_chunks (Chunks *chunks, int piece, TIFF *tiff)
 
       for (int y = 0; y < n_rows; y++)
         {
-          guint8 *row = chunk + y * row_size;
-
           if (!gf_row_store (page, pixels->format.sample, gf_image_pixel (pixels, left, top + y),
                              row, width))
             g_atomic_int_set (&chunks->is_clipped, TRUE);
           pack_row (&chunks->coding, page, row, width * per_pixel, i / per_plane);
-          memset (row + used, 0, row_size - used);
+          memset ((guint8 *) memcpy (chunk + y * row_size, row, used) + used, 0, row_size - used);
         }
       memset (chunk + n_rows * row_size, 0, (first.height - n_rows) * row_size);
       if ((TIFFIsTiled (tiff)

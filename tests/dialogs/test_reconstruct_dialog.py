@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Reconstruct Scan's dialog, against what Script-Fu gets."""
 
+import subprocess
+
 import numpy as np
 import pytest
 import tifffile
@@ -30,6 +32,17 @@ def scripted_slice(user, folder, row, **arguments):
     rows = {"first_slice": row, "last_slice": row, "overwrite": True}
     image, *_ = user.gimp.reconstruct(folder, folder.parent / "slice.tif", **rows, **arguments)
     return np.rint(np.clip(user.gimp.read(image).pixels, 0, 1) * 255).astype(np.uint8)
+
+
+def forced_slice(user, folder, row, center_offset):
+    """The same from the command, since GIMP 2.10's scripts cannot name `force`."""
+    output = folder.parent / "slice.tif"
+    options = f"--force --overwrite --first-slice={row} --last-slice={row} -o".split()
+    words = [user.home.command, "reconstruct", f"--center-offset={center_offset}", *options]
+    subprocess.run([*words, output, folder], env=user.home.environment(), check=True)
+    values = tifffile.imread(output).squeeze()
+    black, white = np.quantile(values, [0.001, 0.999], method="nearest")
+    return np.uint8(np.rint(np.clip((values - black) / (white - black), 0, 1) * 255))[..., None]
 
 
 def see_slice(user, expected, tolerance=1):
@@ -65,10 +78,11 @@ def answer(user, title, key):
 
 
 def test_from_no_image_to_a_volume(start_user, folder, tmp_path):
-    given = {"find_center": False, "center_offset": -8.0}
+    given = {"find_center": False, "center_offset": 4.5}
     with start_user() as user:
         middle, top = (scripted_slice(user, folder, row) for row in (10, 2))
-        middle_shifted, top_shifted = (scripted_slice(user, folder, it, **given) for it in (10, 2))
+        middle_shifted = scripted_slice(user, folder, 10, **given)
+        top_shifted = forced_slice(user, folder, 2, -8)
         user.gimp.reconstruct(folder, tmp_path / "expected.tif", **given)
         user.gimp.close_images()
 
@@ -82,6 +96,12 @@ def test_from_no_image_to_a_volume(start_user, folder, tmp_path):
         pixels_per_bin = user.at(0.33, 0)[0] / SCAN.width
         assert (axis_column(user) - found_axis) / pixels_per_bin == pytest.approx(-12, abs=1)
 
+        # The views contradict that center.
+        user.desktop.press("alt+o")
+        answer(user, f"^{TITLE}$", "Escape")
+        user.wait_for_dialog(TITLE)
+        assert not (tmp_path / "my scan's-volume.tif").exists()
+        user.enter("b", "4.5")
         assert len(user.accept_new_image().layers) == SCAN.height
         volume = tifffile.imread(tmp_path / "my scan's-volume.tif")
         assert_array_equal(volume, tifffile.imread(tmp_path / "expected.tif"))

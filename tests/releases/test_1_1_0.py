@@ -47,6 +47,9 @@ OTHER_CALLS = [call_of(name, text) for name in PARTS for text in PARTS[name]]
 OTHER_CALLS += map(parallel_call, PARALLEL_METHODS)
 CHAIN = call_of("bilateral", "amount=50 preset=cartoon then gaussian preset=sharpen sigma=2")
 
+# Of WHOLE's volume, in which 1.1.0 had a false shell beyond the field of view.
+CONE_SHAPE = (3, 16, 16)
+
 every_filter = pytest.mark.parametrize("name", WHOLE)
 every_image_filter = pytest.mark.parametrize("name", [it for it in WHOLE if it != "reconstruct"])
 
@@ -67,6 +70,9 @@ def assert_same(pixels, expected):
         np.testing.assert_allclose(pixels.astype(int), expected, rtol=0, atol=1)
         assert np.mean(pixels != expected) < 0.1
     else:
+        if pixels.shape == CONE_SHAPE:
+            assert np.mean(pixels != 0) > 0.45
+            expected = np.where(pixels == 0, 0, expected)
         np.testing.assert_allclose(pixels, expected, rtol=0, atol=3e-4 * abs(expected).max())
 
 

@@ -305,11 +305,11 @@ test_unfit_geometry (void)
   assert_cannot_tell (few, "angle-range=180", "8 angles");
 }
 
-/* Where the views hardly overlap there may be an error, but never a wrong answer. */
+/* Where the views hardly overlap there may be a doubt or an error, but never a wrong answer. */
 static void
 test_axis_near_the_end (void)
 {
-  const GfSettings settings = gf_settings_default (&gf_inverse_radon_filter);
+  const GfSettings settings = gf_test_settings (&gf_inverse_radon_filter, "force=true");
 
   for (int offset = 80; offset <= 126; offset += 2)
     {

@@ -228,6 +228,7 @@ test_sketch_after_slow_picture (void)
   gf_viewport_settle (&render.request.viewport);
   while (gf_scene_loaded (scene) < 1.0)
     g_assert_true (gf_scene_load_some (scene, NULL));
+  render.whole = (GfReduced){ scene->layers->pdata[0], .factor = 1 };
   g_assert_true (gf_in_place_previewer.render (&render, NULL));
   g_assert_cmpint (picture->factor, ==, 1);
 

@@ -206,7 +206,9 @@ align (Work *work, GError **error)
   if (!gf_scan_setup_align (setup, work->own, &work->task, ALIGNMENT_SHARE, &work->notes, &doubts,
                             error))
     return FALSE;
-  /* The slice helps to settle a doubt, so it is shown anyway. */
+  /* Comparing is how a doubt is settled, and its buttons must not move as doubts come and go. */
+  if (work->render->request.options[GF_SCAN_OPTION_COMPARISON] != GF_COMPARE_NOTHING)
+    gf_notes_clear (&doubts);
   gf_doubts_settle (&doubts, TRUE, &work->notes, NULL);
   if ((doubts.kinds & GF_NOTE_WARNING) && !work->own->geometry.force)
     gf_notes_add (&work->notes, GF_NOTE_WARNING, "%s",
