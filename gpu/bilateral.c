@@ -34,6 +34,7 @@ typedef struct
   int rows; /* a thread's outputs */
   int tap_size, table_size;
   int instructions; /* for a tap */
+  int most_small;   /* the largest radius with a kernel of its own */
 } Weights;
 
 static gboolean
@@ -52,15 +53,15 @@ choose_weights (const GfBilateralOp *op)
   const gboolean suits_table = levels && op->edge != GF_EDGE_IGNORE;
 
   if (gf_color_count (input->channels) == 1)
-    return suits_table ? (Weights){ "grey_table", 8, 4, GF_BILATERAL_TABLE_BYTES, 6 }
-                       : (Weights){ "grey", 8, 8, 0, 8 };
+    return suits_table ? (Weights){ "grey_table", 8, 4, GF_BILATERAL_TABLE_BYTES, 6, 1 }
+                       : (Weights){ "grey", 8, 8, 0, 8, 1 };
   if (op->per_channel)
-    return suits_table ? (Weights){ "channel_table", 4, 8, GF_BILATERAL_TABLE_BYTES, 16 }
-                       : (Weights){ "channel", 4, 16, 0, 22 };
+    return suits_table ? (Weights){ "channel_table", 4, 8, GF_BILATERAL_TABLE_BYTES, 16, 1 }
+                       : (Weights){ "channel", 4, 16, 0, 22, 1 };
   if (!suits_dot_product (op, GF_DOT_PRODUCT_LIMIT))
-    return (Weights){ "color", 8, 16, 0, 13 };
-  return levels ? (Weights){ "byte_product", 6, 16, 0, 9 }
-                : (Weights){ "dot_product", 8, 16, 0, 10 };
+    return (Weights){ "color", 8, 16, 0, 13, 4 };
+  return levels ? (Weights){ "byte_product", 6, 16, 0, 9, 4 }
+                : (Weights){ "dot_product", 8, 16, 0, 10, 4 };
 }
 
 /* The part of a window that shared memory holds at a time. */
@@ -77,9 +78,9 @@ count_tile_pixels (Chunk chunk, int rows)
 
 /* `kernel` receives the name. */
 static GfLaunch
-describe_launch (const Weights *weights, Chunk chunk, int rows, char kernel[static 32])
+describe_launch (const Weights *weights, Chunk chunk, int rows, char kernel[static 48])
 {
-  g_snprintf (kernel, 32, "bilateral_%s_%d", weights->name, rows);
+  g_snprintf (kernel, 48, "bilateral_%s_%d", weights->name, rows);
   return (GfLaunch){
     .module = GF_MODULE_BILATERAL,
     .kernel = kernel,
@@ -115,7 +116,7 @@ choose_chunk (GfGpu *gpu, const Weights *weights, int side)
     {
       const Chunk chunk = { MIN (candidates[i].width, side), MIN (candidates[i].height, side) };
       const double work = estimate_work (weights, chunk, side);
-      char kernel[32];
+      char kernel[48];
       const GfLaunch launch = describe_launch (weights, chunk, weights->rows, kernel);
 
       if (work >= least_time || launch.shared_memory > gpu->card->shared_memory)
@@ -142,15 +143,20 @@ gf_gpu_bilateral (GfDevice *device, const GfBilateralOp *op)
   const Weights weights = choose_weights (op);
   const int side = 2 * op->radius + 1, depth = gf_plane_depth (target);
   const double taps = side * side * (2.0 * op->z_radius + 1);
-  const Chunk chunk = choose_chunk (gpu, &weights, side);
-  GfBilateralArguments arguments = { *op, gf_divide_up (target->width, GF_WARP), chunk.width };
+  GfBilateralArguments arguments = { *op, gf_divide_up (target->width, GF_WARP) };
   const gboolean fills_card = (gint64) arguments.blocks_across * depth
                                   * gf_divide_up (target->height, N_WARPS * weights.rows)
                               >= 2 * (gint64) gpu->card->n_multiprocessors;
   const int rows = fills_card && taps < SLOW_BLOCK_TAPS ? weights.rows : 1;
-  char kernel[32];
+  const gboolean is_small = rows > 1 && depth == 1 && op->z_radius == 0 && op->radius > 0
+                            && op->radius <= weights.most_small;
+  const Chunk chunk = is_small ? (Chunk){ side, side } : choose_chunk (gpu, &weights, side);
+  char kernel[48];
   GfLaunch launch = describe_launch (&weights, chunk, rows, kernel);
 
+  if (is_small)
+    g_snprintf (kernel, sizeof kernel, "bilateral_%s_%d_radius_%d", weights.name, rows, op->radius);
+  arguments.chunk_width = chunk.width;
   arguments.chunk_height = chunk.height + rows - 1;
   arguments.exponent_step = (float) (2 * pow (op->range_scale / 255.0, 2));
   for (int i = -op->radius; i <= op->radius; i++)

@@ -7,18 +7,20 @@
 #include "gpu/kernels/bilateral-arguments.h"
 #include "gpu/kernels/pixels.cuh"
 
-/* The usual case (no alpha, curve, mix or dither) in straight-line code: with a small window,
+/* The usual case (no curve, mix or dither) in straight-line code: with a small window,
  * storing is a third of the work. Returns false if the planes are of another format. */
-template <typename Sample, int ROWS, int COLORS>
+template <typename Sample, int CHANNELS, int ROWS, int COLORS>
 GF_DEVICE bool
 finish_plain (const GfBilateralOp &op, int x, int top, const float (&changes)[ROWS][COLORS])
 {
   constexpr GfSample sample = sample_type<Sample>;
-  const GfPlane input = without_curves (with_channels<COLORS> (op.input));
-  const GfPlane target = without_dither (without_curves (with_channels<COLORS> (op.output.target)));
+  const GfPlane input = without_curves (with_channels<CHANNELS> (op.input));
+  const GfPlane target =
+      without_dither (without_curves (with_channels<CHANNELS> (op.output.target)));
   Stored<Sample> stored[ROWS];
 
-  if (op.output.target.dithered || input.sample != sample || target.sample != sample)
+  if (op.input.channels != CHANNELS || op.output.target.dithered || input.sample != sample
+      || target.sample != sample)
     return false;
 #pragma unroll
   for (int i = 0; i < ROWS; i++)
@@ -50,8 +52,10 @@ finish_bilateral (const GfBilateralOp &op, int x, int top, const float (&changes
   __syncthreads ();
   if (x >= output.target.width)
     return;
-  if (op.input.channels == COLORS && !op.input.curves && !output.target.curves && !mixes
-      && (finish_plain<Usual> (op, x, top, changes) || ...))
+  if (!op.input.curves && !output.target.curves && !mixes
+      && ((finish_plain<Usual, COLORS> (op, x, top, changes)
+           || (sizeof...(Usual) > 1 && COLORS == 3 && finish_plain<Usual, 4> (op, x, top, changes)))
+          || ...))
     return;
 #pragma unroll
   for (int i = 0; i < ROWS * COLORS; i++)

@@ -39,7 +39,9 @@ add_weighted (float range_weight, const float (&weighted)[4], float (&sums)[4], 
 GF_DEVICE float
 weighted_change (float sum, float weights, float center)
 {
-  return weights >= FLT_MIN ? __fdividef (sum, weights) - center : 0.0f;
+  const float change = fmaf (sum, fast_reciprocal (weights), -center);
+
+  return weights >= FLT_MIN ? change : 0.0f;
 }
 
 /* For any format. Colours are scaled so that a squared difference is the weight's negative
@@ -117,8 +119,8 @@ template <int N_COLORS, bool PER_CHANNEL> struct DirectWeights
   GF_DEVICE float
   change (const GfBilateralOp &op, const Tap &, const float (&sums)[SUMS], int c)
   {
-    return __fdividef (weighted_change (sums[c], sums[COLORS + (PER_CHANNEL ? c : 0)], 0.0f),
-                       op.range_scale);
+    return weighted_change (sums[c], sums[COLORS + (PER_CHANNEL ? c : 0)], 0.0f)
+           * fast_reciprocal (op.range_scale);
   }
 };
 
@@ -194,6 +196,7 @@ struct DotProductWeights
   GF_DEVICE float
   change (const GfBilateralOp &op, const Tap &center, const float (&sums)[SUMS], int c)
   {
-    return __fdividef (weighted_change (sums[c], sums[3], 0.5f * center.color[c]), op.range_scale);
+    return weighted_change (sums[c], sums[3], 0.5f * center.color[c])
+           * fast_reciprocal (op.range_scale);
   }
 };

@@ -3,56 +3,63 @@
 /* The exact bilateral. A block keeps its tile and the tile's surroundings in shared memory; a
  * window too large for that is taken in chunks. A thread has a short column of outputs, and goes
  * along the rows of their windows, so that each tap that it reads serves all that reach it. In a
- * volume it does that for each page of the window in turn. */
+ * volume it does that for each page of the window in turn. A small window's loops would cost as
+ * much as its taps, so those radii have straight-line kernels, whose sums have the same order. */
 
 #include "gpu/kernels/bilateral-finish.cuh"
 #include "gpu/kernels/bilateral-levels.cuh"
 
-template <typename Weights, int ROWS> struct Bilateral
+/* RADIUS is 0 for any. */
+template <typename Weights, int ROWS, int RADIUS = 0> struct Bilateral
 {
+  static constexpr int N_WARPS = GF_BILATERAL_MAX_THREADS / GF_WARP;
+
   using Tap = typename Weights::Tap;
   using Packed = typename Weights::Packed;
   using Center = decltype (Weights::center (Packed{}));
   using Sums = float[ROWS][Weights::SUMS];
 
+  /* A thread keeps to one column, and has a batch of loads under way before it uses the first. */
   template <typename Sample, int CHANNELS>
   GF_DEVICE void
   load_pixels (const GfBilateralArguments &arguments, const GfRect &area, int page, Packed *tile)
   {
-    constexpr int BATCH = 4;
+    constexpr int MOST_STEP = GF_BILATERAL_MAX_THREADS / (GF_WARP + 2 * RADIUS);
+    constexpr int BATCH = RADIUS ? (N_WARPS * ROWS + 2 * RADIUS - 1) / MOST_STEP + 1 : 4;
     const GfBilateralOp &op = arguments.op;
-    const GfPlane input = with_channels<CHANNELS> (gf_plane_page (op.input, max (page, 0)));
-    const int n_threads = (int) blockDim.y * GF_WARP, count = area.width * area.height;
-    const float per_width = 1.0f / area.width;
+    const unsigned thread = threadIdx.y * GF_WARP + threadIdx.x;
+    const int step = GF_BILATERAL_MAX_THREADS / area.width, first = thread / area.width,
+              column = thread % area.width;
     const bool at_border = (area.x | area.y) < 0 || area.x + area.width > op.input.width
                            || area.y + area.height > op.input.height;
+    const int x =
+        at_border ? border_index (area.x + column, op.input.width, op.edge) : area.x + column;
+    GfPlane input = with_channels<CHANNELS> (gf_plane_page (op.input, max (page, 0)));
 
+    input.pixels = opaque ((uint8_t *) pixel_address<Sample> (input, max (x, 0), 0));
 #pragma unroll 1
-    for (int first = (int) (threadIdx.y * GF_WARP + threadIdx.x); first < count;
-         first += BATCH * n_threads)
+    for (int row = first; first < step && row < area.height; row += BATCH * step)
       {
         Stored<Sample> stored[BATCH];
-        bool inside[BATCH];
+        int y[BATCH];
 
 #pragma unroll
         for (int i = 0; i < BATCH; i++)
-          {
-            const int index = min (first + i * n_threads, count - 1);
-            const int row = (int) ((index + 0.5f) * per_width);
-            int x = area.x + index - row * area.width, y = area.y + row;
-
-            if (at_border)
-              {
-                x = border_index (x, op.input.width, op.edge);
-                y = border_index (y, op.input.height, op.edge);
-              }
-            inside[i] = (x | y | page) >= 0;
-            stored[i] = fetch<Sample> (input, max (x, 0), max (y, 0));
-          }
+          y[i] = area.y + min (row + i * step, area.height - 1);
+        if (at_border)
+#pragma unroll
+          for (int i = 0; i < BATCH; i++)
+            y[i] = border_index (y[i], op.input.height, op.edge);
 #pragma unroll
         for (int i = 0; i < BATCH; i++)
-          if (first + i * n_threads < count)
-            tile[first + i * n_threads] = Weights::pack (arguments, stored[i], inside[i]);
+          stored[i] = fetch<Sample> (input, 0, max (y[i], 0));
+#pragma unroll
+        for (int i = 0; i < BATCH; i++)
+          if (row + i * step < area.height)
+            tile[(row + i * step) * area.width + column] =
+                Weights::pack (arguments, stored[i], (x | y[i] | page) >= 0);
+        if (RADIUS > 0)
+          break;
       }
   }
 
@@ -74,8 +81,9 @@ template <typename Weights, int ROWS> struct Bilateral
   {
     const GfBilateralOp &op = arguments.op;
     const GfRect area = { left + chunk.x, top + chunk.y, GF_WARP - 1 + chunk.width,
-                          ((int) blockDim.y - 1) * ROWS + chunk.height };
-    const int page = op.z_radius > 0 ? border_index (z, gf_plane_depth (&op.input), op.edge) : z;
+                          (N_WARPS - 1) * ROWS + chunk.height };
+    const int page =
+        !RADIUS && op.z_radius > 0 ? border_index (z, gf_plane_depth (&op.input), op.edge) : z;
 
     if (op.input.sample == GF_SAMPLE_U8 || Weights::OPAQUE_8_BIT)
       load_tile_as<uint8_t> (arguments, area, page, tile);
@@ -138,19 +146,20 @@ template <typename Weights, int ROWS> struct Bilateral
     add_to_totals<FIRST, END> (arguments, dy, sums, totals);
   }
 
-  /* Radius 1 in straight-line code, from row DY down: loops would cost more than its taps. */
-  template <int DY = -1>
+  /* From row DY down. */
+  template <int DY = -RADIUS>
   GF_DEVICE void
-  add_smallest_window (const GfBilateralArguments &arguments, const Packed *row, int pitch,
-                       const Center (&centers)[ROWS], Sums &totals)
+  add_small_window (const GfBilateralArguments &arguments, const Packed *row, int pitch,
+                    const Center (&centers)[ROWS], Sums &totals)
   {
-    constexpr int FIRST = DY > 0 ? DY - 1 : 0, END = DY + 2 < ROWS ? DY + 2 : ROWS;
+    constexpr int FIRST = DY > RADIUS ? DY - RADIUS : 0,
+                  END = DY + RADIUS < ROWS ? DY + RADIUS + 1 : ROWS;
     Sums sums = {};
 
-    add_taps<FIRST, END, 3> (arguments, row, -1, centers, sums);
+    add_taps<FIRST, END, 2 * RADIUS + 1> (arguments, row, -RADIUS, centers, sums);
     add_to_totals<FIRST, END> (arguments, DY, sums, totals);
-    if constexpr (DY < ROWS)
-      add_smallest_window<DY + 1> (arguments, row + pitch, pitch, centers, totals);
+    if constexpr (DY + 1 < ROWS + RADIUS)
+      add_small_window<DY + 1> (arguments, row + pitch, pitch, centers, totals);
   }
 
   /* A row near the window's top affects only the thread's first `top` outputs, and one near its
@@ -189,12 +198,14 @@ template <typename Weights, int ROWS> struct Bilateral
   run (const GfBilateralArguments &arguments, int block_x, int block_y)
   {
     const GfBilateralOp &op = arguments.op;
-    const int page = op.output.target.depth > 1 ? block_y / arguments.blocks_down : 0;
+    const int page = !RADIUS && op.output.target.depth > 1 ? block_y / arguments.blocks_down : 0;
     const int left = block_x * GF_WARP;
-    const int top = (block_y - page * arguments.blocks_down) * (int) blockDim.y * ROWS;
-    const GfRect reach = { -op.radius, -op.radius, 2 * op.radius + 1, 2 * op.radius + ROWS };
-    const bool one_chunk = op.z_radius == 0 && arguments.chunk_width >= reach.width
-                           && arguments.chunk_height >= reach.height;
+    const int top = (block_y - page * arguments.blocks_down) * N_WARPS * ROWS;
+    const int radius = RADIUS ? RADIUS : op.radius;
+    const GfRect reach = { -radius, -radius, 2 * radius + 1, 2 * radius + ROWS };
+    const bool one_chunk = RADIUS
+                           || (op.z_radius == 0 && arguments.chunk_width >= reach.width
+                               && arguments.chunk_height >= reach.height);
     Packed *tile = reinterpret_cast<Packed *> (shared_memory<char> () + Weights::TABLE_BYTES);
     Center centers[ROWS] = {};
     Sums sums = {};
@@ -218,15 +229,13 @@ template <typename Weights, int ROWS> struct Bilateral
 #pragma unroll
           for (int i = 0; i < ROWS; i++)
             centers[i] = Weights::center (row[(i - chunk.y) * pitch - chunk.x]);
+        if constexpr (RADIUS > 0)
+          {
+            add_small_window (arguments, row, pitch, centers, sums);
+            break;
+          }
         if (first && !one_chunk)
           chunk = { reach.x, reach.y };
-        else if (op.radius == 1)
-          {
-            add_smallest_window (arguments, row, pitch, centers, sums);
-            if (dz == 0)
-              break;
-            chunk.y += chunk.height;
-          }
         else
 #pragma unroll 1
           for (const int end = chunk.y + chunk.height; chunk.y < end; chunk.y++, row += pitch)
@@ -266,13 +275,18 @@ template <typename Weights, int ROWS> struct Bilateral
   GF_KERNEL (bilateral_##name, GfBilateralArguments, GF_BILATERAL_MAX_THREADS, min_blocks,         \
              (Bilateral<__VA_ARGS__>::run))
 /* One output a thread makes more threads, for an image too small to fill the card. */
+#define SMALL(radius, name, rows, min_blocks, ...)                                                 \
+  BILATERAL (name##_##rows##_radius_##radius, min_blocks, __VA_ARGS__, rows, radius)
 #define BILATERALS(name, rows, min_blocks, ...)                                                    \
-  BILATERAL (name##_##rows, min_blocks, __VA_ARGS__, rows) BILATERAL (name##_1, 4, __VA_ARGS__, 1)
+  BILATERAL (name##_##rows, min_blocks, __VA_ARGS__, rows)                                         \
+  BILATERAL (name##_1, 4, __VA_ARGS__, 1) SMALL (1, name, rows, min_blocks, __VA_ARGS__)
+#define COLOR_BILATERALS(...)                                                                      \
+  BILATERALS (__VA_ARGS__) SMALL (2, __VA_ARGS__) SMALL (3, __VA_ARGS__) SMALL (4, __VA_ARGS__)
 
 BILATERALS (grey, 8, 3, DirectWeights<1, true>)
 BILATERALS (channel, 4, 2, DirectWeights<3, true>)
-BILATERALS (color, 8, 2, DirectWeights<3, false>)
-BILATERALS (dot_product, 8, 2, DotProductWeights)
-BILATERALS (byte_product, 6, 3, ByteProductWeights)
+COLOR_BILATERALS (color, 8, 2, DirectWeights<3, false>)
+COLOR_BILATERALS (dot_product, 8, 2, DotProductWeights)
+COLOR_BILATERALS (byte_product, 6, 3, ByteProductWeights)
 BILATERALS (grey_table, 8, 3, TableWeights<1>)
 BILATERALS (channel_table, 4, 3, TableWeights<3>)

@@ -35,6 +35,16 @@ fast_exp2 (float x)
   return y;
 }
 
+/* Likewise. */
+static __device__ __forceinline__ float
+fast_reciprocal (float x)
+{
+  float y;
+
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(y) : "f"(x));
+  return y;
+}
+
 /* dp4a: adds the four products of unsigned with signed bytes. It is emulated before sm_61. */
 static __device__ __forceinline__ int
 dot_bytes (unsigned unsigned_bytes, unsigned signed_bytes, int sum)
@@ -61,8 +71,9 @@ add_halves (uint32_t &low, uint32_t &high, uint32_t other_low, uint32_t other_hi
 }
 
 /* Hides how an address was made, which the optimiser would otherwise repeat for each index. */
-static __device__ __forceinline__ const float *
-opaque (const float *address)
+template <typename T>
+static __device__ __forceinline__ T *
+opaque (T *address)
 {
   asm("" : "+l"(address));
   return address;

@@ -5,6 +5,7 @@
 |---|---|
 | results.npz | The command, with each call whose pixels are held |
 | sinogram.tif, volume.tif, slices/ | Radon's and Reconstruct's calls in WHOLE |
+| volume-with-rings.tif | The latter without `remove-rings` |
 | settings/, filters.xcf | WHOLE, in GIMP 3.0.4 |
 | gpu-filters-many-files.ini | Filter Many Files; tests/dialogs opens it |
 
@@ -47,9 +48,6 @@ OTHER_CALLS = [call_of(name, text) for name in PARTS for text in PARTS[name]]
 OTHER_CALLS += map(parallel_call, PARALLEL_METHODS)
 CHAIN = call_of("bilateral", "amount=50 preset=cartoon then gaussian preset=sharpen sigma=2")
 
-# Of WHOLE's volume, in which 1.1.0 had a false shell beyond the field of view.
-CONE_SHAPE = (3, 16, 16)
-
 every_filter = pytest.mark.parametrize("name", WHOLE)
 every_image_filter = pytest.mark.parametrize("name", [it for it in WHOLE if it != "reconstruct"])
 
@@ -59,7 +57,9 @@ def title(call):
 
 
 def is_held(call):
-    """Denoise and Tone Map may get better. Their settings must still count."""
+    """Denoise, Tone Map and the removal of rings may get better. Their settings must still count."""
+    if call == WHOLE_CALLS["reconstruct"]:
+        return False
     return call.filter not in ("denoise", "tone-map") or call.text == "preset=clarity"
 
 
@@ -70,9 +70,6 @@ def assert_same(pixels, expected):
         np.testing.assert_allclose(pixels.astype(int), expected, rtol=0, atol=1)
         assert np.mean(pixels != expected) < 0.1
     else:
-        if pixels.shape == CONE_SHAPE:
-            assert np.mean(pixels != 0) > 0.45
-            expected = np.where(pixels == 0, 0, expected)
         np.testing.assert_allclose(pixels, expected, rtol=0, atol=3e-4 * abs(expected).max())
 
 
@@ -92,6 +89,8 @@ def test_command(home, tmp_path, expected, call):
     pixels = replay.by_command(home, call, tmp_path)
     if is_held(call):
         assert_same(pixels, expected(call))
+    elif call.filter == "reconstruct":
+        assert pixels.shape == tifffile.imread(FILES / "volume.tif").shape
     else:
         assert pixels.shape == tifffile.imread(call.source).shape
 
@@ -260,11 +259,14 @@ def test_saved_live_filters(gimp, expected):
 
 
 def test_a_volumes_record_makes_it_again(home, tmp_path):
-    with tifffile.TiffFile(FILES / "volume.tif") as tiff:
+    """But for the false shell that 1.1.0 had beyond a cone's field of view."""
+    with tifffile.TiffFile(FILES / "volume-with-rings.tif") as tiff:
         volume, record = tiff.asarray(), tiff.pages[0].description.split("volume v1: ")[1]
     files = "projections=views.tif flats=open*.tif darks=shut*.tif"
     call = call_of("reconstruct", f"{record} {files} first-slice=2 last-slice=7")
-    assert_same(replay.by_command(home, call, tmp_path), volume)
+    again = replay.by_command(home, call, tmp_path)
+    assert np.mean(again != 0) > 0.45
+    assert_same(again, np.where(again == 0, 0, volume))
 
 
 def test_a_volume_keeps_its_spacing_through_a_filter(home, tmp_path):

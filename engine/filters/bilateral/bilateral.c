@@ -66,9 +66,8 @@ static const GfPreset presets[] = {
 };
 
 static const char *const trials[] = {
-  "spatial-sigma=1",
-  "spatial-sigma=1 similarity=channel",
-  "spatial-sigma=1 edge=ignore",
+  "radius=1", "radius=1 similarity=channel", "radius=1 edge=ignore", "radius=2", "radius=3", "radius=4",
+  "radius=5", "radius=5 similarity=channel", "radius=5 edge=ignore",
   "spatial-sigma=12",
   "spatial-sigma=12 similarity=channel",
 };

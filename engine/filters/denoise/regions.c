@@ -1,16 +1,17 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 /* Levels here are natural logarithms of variances, and white is 1. tests/fit/denoise.py fits the
- * constants, but for the first three. Those are chosen: wiping out texture is worse than leaving
- * noise, and a mean PSNR does not show how much. */
+ * constants, but for the cautions and HARMLESS_VARIANCE. Those are chosen: wiping out texture is
+ * worse than leaving noise, and a mean PSNR does not show how much. */
 
 #include "engine/filters/denoise/regions.h"
 
-/* A level that is in doubt is lowered by this many times its uncertainty, and by the second before
- * it may exceed the model's. */
-#define TEXTURE_CAUTION 40.0f
-#define SAY             0.5f
-#define RISE_CAUTION    12.0f
+/* A level that is in doubt is lowered by its uncertainty times its standard deviation times this:
+ * the more there is to remove, the more a mistake costs. */
+#define TEXTURE_CAUTION 60.0f
+
+/* And by its uncertainty times this, before it may exceed the model's. */
+#define RISE_CAUTION 12.0f
 
 /* Doubt lowers no variance below that of three 8-bit levels. Removing so much leaves any picture
  * within 38 dB, and a camera's faint noise is often in doubt. */
@@ -92,7 +93,7 @@ find_main_level (const GfRegionNoise *estimates, int count)
   float weights[GF_MOST_REGIONS], main_level = -G_MAXFLOAT;
 
   for (int i = 0; i < count; i++)
-    weights[i] = expf (safe_level (&estimates[i]) * SAY);
+    weights[i] = expf (safe_level (&estimates[i]) / 2);
   for (int i = 0; i < count; i++)
     {
       const float level = safe_level (&estimates[i]);

@@ -168,7 +168,7 @@ static const GfOwnFiles own_files = {
              "(Data Exchange or NXtomo). OUT is a .tif, an .nrrd, or a folder for numbered TIFFs."),
 };
 
-#define GIVEN "input=sum find-angles=false angle-range=360 find-center=false find-tilt=false "
+#define GIVEN "force=true input=sum find-angles=false angle-range=360 find-center=false find-tilt=false "
 
 static const char *const trials[] = {
   GIVEN "binning=8 pixel-size=0.1 source-distance=500 detector-distance=700 method=iterative iterations=1",

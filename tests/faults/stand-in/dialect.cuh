@@ -105,8 +105,17 @@ sin_cos_pi (float half_turns, float *sine, float *cosine)
 #define __ldg(address)         (*(address))
 #define __usad(a, b, addition) (max ((a), (b)) - min ((a), (b)) + (addition))
 
-static inline const float *
-opaque (const float *address)
+template <typename T>
+inline T *
+opaque (T *address)
 {
   return address;
+}
+
+inline float
+fast_reciprocal (float x)
+{
+  const float y = 1.0f / x;
+
+  return fabsf (y) < 0x1p-126f ? 0.0f : y;
 }
