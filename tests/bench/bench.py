@@ -3,6 +3,7 @@
 
 import argparse
 import functools
+import importlib.util
 import sys
 import tempfile
 from pathlib import Path
@@ -10,6 +11,7 @@ from pathlib import Path
 import cv2
 import deblurring
 import denoising
+import file_kinds
 import numpy as np
 import references
 import skimage.transform
@@ -123,6 +125,40 @@ def sweep(table, tool, _):
             gaussian_row(table, tool, "RGBA8", sigma, size)
     for size in (512, 4096):
         transform_rows(table, tool, size)
+
+
+def _cv_cuda(image, sigma):
+    if not importlib.util.find_spec("cvcuda") or not importlib.util.find_spec("cupy"):
+        return "not installed"
+    cupy, cvcuda = map(importlib.import_module, ("cupy", "cvcuda"))
+    arrays, repeats = [cupy.asarray(image), cupy.asarray(0 * image)], 10
+    source, target = (cvcuda.as_tensor(each, "HWC") for each in arrays)
+    range_sigma = 30 if image.dtype == np.uint8 else 30 / 255
+
+    def batch():
+        for _ in range(repeats):
+            cvcuda.bilateral_filter_into(
+                target, source, 2 * round(3 * sigma) + 1, range_sigma, sigma, cvcuda.Border.REPLICATE
+            )
+        cupy.cuda.Device().synchronize()
+
+    return Timed(time_call(batch).milliseconds / repeats, arrays[1].get())
+
+
+def cv_cuda(table, tool, _):
+    table.heading("The exact bilateral beside CV-CUDA's, whose window is a disc")
+    for pixel_format in ("RGB8", "RGBA8", "RGB float"):
+        image = photograph(*FULL, *FORMATS[pixel_format])
+        for radius in (1, 2, 3, 4, 5, 6, 8, 12):
+            sigma = radius / 3
+            table.row(
+                f"Bilateral {pixel_format}, radius {radius}",
+                tool.run("kernel", "bilateral", image, f"spatial-sigma={sigma} radius={radius}"),
+                references.bilateral(image, sigma),
+                "CV-CUDA",
+                _cv_cuda(image, sigma),
+                peer_reference=references.bilateral(image, sigma, similarity="opencv"),
+            )
 
 
 def ladder(table, tool, _):
@@ -241,10 +277,11 @@ def cpu(table, tool, _):
 
 GPU_SECTIONS = {"kernels": kernels, "sweep": sweep, "ladder": ladder, "host": host}
 GPU_SECTIONS |= {"phase": phase, "volumes": volumes, "passes": passes}
+GPU_SECTIONS |= {"cv-cuda": cv_cuda, "nvjpeg": file_kinds.nvjpeg}
 SECTIONS = GPU_SECTIONS | {"scale": scale, "cpu": cpu, "looks": looks, "gimp": in_gimp}
 SECTIONS |= {"denoise": denoising.speed, "denoise-quality": denoising.quality, "files": whole_jobs}
 SECTIONS |= {"scans": scans, "previews": previews, "deblur": deblurring.speed}
-SECTIONS |= {"volume-blurs": volume_blurs}
+SECTIONS |= {"volume-blurs": volume_blurs, "codecs": file_kinds.codecs}
 
 
 def main():

@@ -121,6 +121,26 @@ def _deblur_row(table, gimp):
     table.row("Live Deblur", ours, reference, least_psnr=least_psnr)
 
 
+def _used_profile_rows(table, home, pixels):
+    """babl keeps the conversions that a process used, and times some of them at every start."""
+    for profile in ("fresh", "used"):
+        with Gimp(home) as gimp:
+            layer = Layer(gimp, pixels)
+            layer.merge("gpufilters:gaussian", repeats=1)
+            table.row(
+                f"Gaussian procedure, in a {profile} profile",
+                layer.procedure("plug-in-gpu-gaussian"),
+                references.gaussian(pixels, 4, srgb=True),
+                "our live filter",
+                layer.merge("gpufilters:gaussian"),
+            )
+            small = Layer(gimp, pixels[:256, :256])
+            for precision in ("U16-NON-LINEAR", "FLOAT-LINEAR", "U8-NON-LINEAR"):
+                gimp.eval(f"(gimp-image-convert-precision {small.original} PRECISION-{precision})")
+                small.merge("gegl:shadows-highlights", repeats=1)
+                small.merge("gegl:saturation", "#:scale 1.2", 1)
+
+
 def in_gimp(table, tool, build):
     home = Home(tool.folder / "home", build / "stage", 3)
     with open(home.profile / "gimprc", "a") as settings:
@@ -129,6 +149,8 @@ def in_gimp(table, tool, build):
         )
         print(f'(plug-in-path "{folders}")', file=settings)
     pixels, own = photograph(6000, 4000, 3, np.uint8), None
+    table.heading("A procedure in GIMP 3, 24 MP RGB8")
+    _used_profile_rows(table, home, pixels)
     for backend in ("gpu", "auto", "cpu") if tool.machine.startswith("GPU") else ("cpu",):
         table.heading(f"In GIMP 3, 24 MP RGB8, back end `{backend}`")
         with Gimp(home, GPU_FILTERS_BACKEND=backend) as gimp:

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """The command from its start to its end, each job beside the least that it could take."""
 
+import functools
 import os
 import shutil
 import statistics
@@ -64,11 +65,12 @@ class Jobs:
         return self.time(lambda: self.run(self.home.command, *arguments, "-o", "out", "in"))
 
     def read_jpeg(self) -> np.ndarray:
-        """The one picture that all the outputs must be."""
+        """The first output. The card and the cores encode differently, so they may differ."""
         outputs = list(self.outputs.iterdir())
         assert len(outputs) == len(list(self.inputs.iterdir()))
-        assert len({path.read_bytes() for path in outputs}) == 1
-        return cv2.imread(str(outputs[0]))
+        first, *others = map(cv2.imread, {it.read_bytes(): str(it) for it in outputs}.values())
+        assert all(cv2.absdiff(first, it).max() <= 2 * JPEG_TOLERANCE * 255 for it in others)
+        return first
 
     def filter_jpegs(self, *arguments: str) -> Timed:
         """The time, and the pixels that were encoded."""
@@ -178,9 +180,14 @@ def scanned_page(table: Table, jobs: Jobs) -> None:
     )
 
 
-def whole_jobs(table: Table, tool: Tool, build: Path) -> None:
+@functools.cache
+def home_of(tool: Tool, build: Path) -> Home:
     major = int((build / "gimp-major").read_text())
-    home = Home(tool.folder / "command-home", build / "stage", major)
+    return Home(tool.folder / "command-home", build / "stage", major)
+
+
+def whole_jobs(table: Table, tool: Tool, build: Path) -> None:
+    home = home_of(tool, build)
     has_card = tool.machine.startswith("GPU")
     table.heading(f"The command, from start to end, on {os.cpu_count()} cores")
     photographs(table, Jobs(home, tool.folder), has_card)
