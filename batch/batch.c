@@ -14,6 +14,9 @@
 /* With more to read than this, CUDA's start is hidden by the decoding, or soon repaid. */
 #define BYTES_WORTH_A_CARD ((gint64) 64 << 20)
 
+/* Files that the card decodes mostly wait for it, so a few cores take more than one each. */
+#define JOBS_FOR_NVJPEG 8
+
 typedef struct
 {
   const GfPlan *plan;
@@ -21,6 +24,7 @@ typedef struct
   GfContext *context;
   int n_jobs;
 
+  GThreadPool *pool;
   GAsyncQueue *finished; /* of Job */
   GCancellable *cancellable;
   int n_unfinished, disk_is_full, card_works; /* atomic */
@@ -72,6 +76,8 @@ work (gpointer data, G_GNUC_UNUSED gpointer pool_data)
 
   if (file->run.used_gpu)
     g_atomic_int_set (&batch->card_works, TRUE);
+  if (file->was_coded_on_card && batch->context->request->n_jobs == 0)
+    g_thread_pool_set_max_threads (batch->pool, MAX (batch->n_jobs, JOBS_FOR_NVJPEG), NULL);
   if (g_error_matches (file->failure, GF_WRITE_ERROR, G_FILE_ERROR_NOSPC))
     g_atomic_int_set (&batch->disk_is_full, TRUE);
   g_atomic_int_add (&batch->n_unfinished, -1);
@@ -168,7 +174,7 @@ run_jobs (Batch *batch, int n_steps)
 {
   const GArray *conversions = batch->plan->conversions;
   g_autofree Job *jobs = g_new (Job, conversions->len);
-  GThreadPool *pool = g_thread_pool_new (work, NULL, batch->n_jobs, FALSE, NULL);
+  GThreadPool *pool = batch->pool = g_thread_pool_new (work, NULL, batch->n_jobs, FALSE, NULL);
 
   for (guint i = 0; i < conversions->len; i++)
     {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The route from JPEG to JPEG on which the pixels stay on the card. */
+/* The route from JPEG to JPEG on which nvJPEG encodes, and decodes too if it can. */
 
 #pragma once
 

@@ -47,9 +47,10 @@ typedef struct
   GError *failure;
   GfNotes about_input, about_output;
   gboolean may_lack_something; /* of the original, though no loss is known */
-  gboolean is_copy;            /* a copy of the original will do, as no step has changed it */
-  GfPage first_page;           /* of the input: only its size and orientation */
-  GfRange range; /* of measurements that a preview or GIMP will filter further; else zeros */
+  gboolean was_coded_on_card;
+  gboolean is_copy;  /* a copy of the original will do, as no step has changed it */
+  GfPage first_page; /* of the input: only its size and orientation */
+  GfRange range;     /* of measurements that a preview or GIMP will filter further; else zeros */
   double slices_per_pixel; /* of a previewed volume */
 } GfFileJob;
 

@@ -16,6 +16,7 @@ add_library(gf-files STATIC
   codecs/decoder.c
   codecs/encoder.c
   codecs/inspect.c
+  codecs/jpeg-scan.c
   codecs/jpeg.c
   codecs/nrrd-header.c
   codecs/nrrd.c

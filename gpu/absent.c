@@ -60,8 +60,15 @@ gf_card_jpeg_is_available (void)
   return FALSE;
 }
 
+gboolean
+gf_card_jpeg_has_queue (void)
+{
+  return FALSE;
+}
+
 GfCardJpeg *
-gf_card_jpeg_take (G_GNUC_UNUSED int width, G_GNUC_UNUSED int height)
+gf_card_jpeg_open_sink (G_GNUC_UNUSED int width, G_GNUC_UNUSED int height,
+                        G_GNUC_UNUSED GfSink *sink)
 {
   return NULL;
 }
@@ -76,11 +83,10 @@ gf_card_jpeg_trim (void)
 {
 }
 
-gboolean
-gf_card_jpeg_decode (G_GNUC_UNUSED GfCardJpeg *coder, G_GNUC_UNUSED GBytes *file,
-                     G_GNUC_UNUSED GfSource *source, G_GNUC_UNUSED GfSink *sink)
+GfCardJpeg *
+gf_card_jpeg_decode (G_GNUC_UNUSED GBytes *file, G_GNUC_UNUSED GfSource *source)
 {
-  return FALSE;
+  return NULL;
 }
 
 GBytes *

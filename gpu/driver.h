@@ -19,6 +19,7 @@
   F (get_attribute, "cuDeviceGetAttribute", int *, CUdevice_attribute, CUdevice)                   \
   F (retain_context, "cuDevicePrimaryCtxRetain", CUcontext *, CUdevice)                            \
   F (release_context, "cuDevicePrimaryCtxRelease_v2", CUdevice)                                    \
+  F (set_context_flags, "cuDevicePrimaryCtxSetFlags_v2", CUdevice, unsigned)                       \
   F (push_context, "cuCtxPushCurrent_v2", CUcontext)                                               \
   F (pop_context, "cuCtxPopCurrent_v2", CUcontext *)                                               \
   F (load_module, "cuModuleLoadData", CUmodule *, const void *)                                    \

@@ -7,31 +7,40 @@
 #include "engine/core/backend.h"
 #include "gpu/nvjpeg.h"
 
-/* For both pictures, and nvJPEG's coefficients and scratch. */
-#define BYTES_PER_PIXEL 32
+/* For the picture, and nvJPEG's coefficients and scratch. */
+#define BYTES_PER_PIXEL 24
 
-/* More would only wait for the card. */
-#define MOST_CODERS 16
+typedef struct
+{
+  int most; /* more would only wait for the card; it falls if one cannot be made */
+  int count;
+  GSList *idle;
+} Pool;
 
 struct GfCardJpeg
 {
-  CUdevice device;
-  CUcontext context;
+  Pool *pool;
   CUstream stream;
-  CUevent done;
-  void *library, *decoder, *state, *pinned, *buffer, *file, *decoding, *encoder, *encoding;
+  void *decoder, *state, *pinned, *buffer, *file, *decoding, *encoder, *encoding;
   CUdeviceptr memory;
   gsize size;
-  GfPlane input, output;
+  GfPlane plane;
   gboolean has_failed;
 };
 
 static GfNvjpeg nvjpeg;
 
-static GMutex lock;
-static GSList *idle;
-static int n_coders;
-static gboolean is_broken; /* a coder could not be made, so no more are tried */
+/* The context and the library's handle exist while any coder does. */
+static struct
+{
+  GMutex lock;
+  GCond given_back;
+  Pool decoders, encoders;
+  int n_waiting;
+  CUdevice device;
+  CUcontext context;
+  void *library;
+} shared = { .decoders.most = 6, .encoders.most = 4 };
 
 #define DRIVER(member, ...) GF_DRIVER_CALL (NULL, member, __VA_ARGS__)
 #define NVJPEG(member, ...) check (nvjpeg.member (__VA_ARGS__), #member)
@@ -69,59 +78,71 @@ gf_card_jpeg_is_available (void)
 {
   static GOnce once = G_ONCE_INIT;
 
-  return g_once (&once, open_library, NULL) != NULL;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&shared.lock);
+
+  return g_once (&once, open_library, NULL) && shared.encoders.most > 0;
+}
+
+gboolean
+gf_card_jpeg_has_queue (void)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&shared.lock);
+
+  return shared.n_waiting > 0;
 }
 
 static gboolean
-enter (GfCardJpeg *coder)
+leave (gboolean result)
 {
-  coder->has_failed |= !DRIVER (push_context, coder->context);
-  return !coder->has_failed;
+  DRIVER (pop_context, &(CUcontext){ NULL });
+  return result;
 }
 
-static gboolean
-leave (GfCardJpeg *coder, gboolean succeeded)
-{
-  CUcontext popped;
+/* In the context. A coder is not used again after a failure. */
+#define TRY(coder, calls)                                                                          \
+  (!((coder)->has_failed |= !(DRIVER (push_context, shared.context) && leave (calls))))
 
-  DRIVER (pop_context, &popped);
-  coder->has_failed |= !succeeded;
-  return succeeded;
-}
-
-/* Asleep, as the cores have files to check meanwhile. */
+/* Waits sleep from here on, those in nvJPEG too, as the cores have files to work on meanwhile. */
 static gboolean
-wait_for_card (const GfCardJpeg *coder)
+start_library (void)
 {
-  return DRIVER (record_event, coder->done, coder->stream) && DRIVER (wait_for_event, coder->done);
+  return shared.library
+         || ((shared.context
+              || (DRIVER (get_device, &shared.device, 0)
+                  && DRIVER (retain_context, &shared.context, shared.device)))
+             && DRIVER (set_context_flags, shared.device, CU_CTX_SCHED_BLOCKING_SYNC)
+             && DRIVER (push_context, shared.context)
+             && leave (NVJPEG (create, GF_NVJPEG_GPU_HYBRID, NULL, NULL, GF_NVJPEG_INTERPOLATES,
+                               &shared.library)));
 }
 
 static gboolean
 set_up (GfCardJpeg *it)
 {
-  return DRIVER (create_stream, &it->stream, CU_STREAM_NON_BLOCKING)
-         && DRIVER (create_event, &it->done, CU_EVENT_BLOCKING_SYNC | CU_EVENT_DISABLE_TIMING)
-         && NVJPEG (create, GF_NVJPEG_GPU_HYBRID, NULL, NULL, GF_NVJPEG_INTERPOLATES, &it->library)
-         && NVJPEG (create_decoder, it->library, GF_NVJPEG_GPU_HYBRID, &it->decoder)
-         && NVJPEG (create_state, it->library, it->decoder, &it->state)
-         && NVJPEG (create_pinned, it->library, NULL, &it->pinned)
+  if (!DRIVER (create_stream, &it->stream, CU_STREAM_NON_BLOCKING))
+    return FALSE;
+  if (it->pool == &shared.encoders)
+    return NVJPEG (create_encoder, shared.library, &it->encoder, it->stream)
+           && NVJPEG (create_encoding, shared.library, &it->encoding, it->stream)
+           && NVJPEG (set_sampling, it->encoding, GF_NVJPEG_444, it->stream);
+  return NVJPEG (create_decoder, shared.library, GF_NVJPEG_GPU_HYBRID, &it->decoder)
+         && NVJPEG (create_state, shared.library, it->decoder, &it->state)
+         && NVJPEG (create_pinned, shared.library, NULL, &it->pinned)
          && NVJPEG (attach_pinned, it->state, it->pinned)
-         && NVJPEG (create_buffer, it->library, NULL, &it->buffer)
+         && NVJPEG (create_buffer, shared.library, NULL, &it->buffer)
          && NVJPEG (attach_buffer, it->state, it->buffer)
-         && NVJPEG (create_file, it->library, &it->file)
-         && NVJPEG (create_decoding, it->library, &it->decoding)
-         && NVJPEG (set_format, it->decoding, GF_NVJPEG_RGB)
-         && NVJPEG (create_encoder, it->library, &it->encoder, it->stream)
-         && NVJPEG (create_encoding, it->library, &it->encoding, it->stream)
-         && NVJPEG (set_sampling, it->encoding, GF_NVJPEG_444, it->stream);
+         && NVJPEG (create_file, shared.library, &it->file)
+         && NVJPEG (create_decoding, shared.library, &it->decoding)
+         && NVJPEG (set_format, it->decoding, GF_NVJPEG_RGB);
 }
 
+/* With the lock. */
 static void
 free_coder (gpointer data)
 {
   GfCardJpeg *coder = data;
 
-  if (coder->context && DRIVER (push_context, coder->context))
+  if (DRIVER (push_context, shared.context))
     {
 #define DESTROY(part) (void) (coder->part && NVJPEG (destroy_##part, coder->part))
       DESTROY (encoding);
@@ -133,16 +154,11 @@ free_coder (gpointer data)
       DESTROY (pinned);
       DESTROY (decoder);
 #undef DESTROY
-      (void) (coder->library && NVJPEG (destroy, coder->library));
       (void) (coder->memory && DRIVER (free, coder->memory));
-      (void) (coder->done && DRIVER (destroy_event, coder->done));
-      (void) (coder->stream && DRIVER (destroy_stream, coder->stream));
-      leave (coder, TRUE);
+      leave (coder->stream && DRIVER (destroy_stream, coder->stream));
     }
-  if (coder->context)
-    DRIVER (release_context, coder->device);
+  coder->pool->count--;
   g_free (coder);
-  g_atomic_int_add (&n_coders, -1);
 }
 
 /* Half of the card stays free for the filters. */
@@ -159,88 +175,89 @@ make_room (GfCardJpeg *coder, int width, int height)
           || (coder->memory && !DRIVER (free, coder->memory)))
         return FALSE;
       coder->memory = 0;
-      if (!DRIVER (allocate, &coder->memory, 2 * size))
+      if (!DRIVER (allocate, &coder->memory, size))
         return FALSE;
       coder->size = size;
     }
-  coder->output = coder->input =
-      (GfPlane){ (gpointer) coder->memory, stride, width, height, GF_SAMPLE_U8, 3 };
-  coder->output.pixels = (gpointer) (coder->memory + size);
+  coder->plane = (GfPlane){ (gpointer) coder->memory, stride, width, height, GF_SAMPLE_U8, 3 };
   return TRUE;
 }
 
-GfCardJpeg *
-gf_card_jpeg_take (int width, int height)
+static GfCardJpeg *
+wait_for_coder (Pool *pool)
 {
-  g_autoptr (GfCardJpeg) coder = NULL;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&shared.lock);
 
-  if (!gf_card_jpeg_is_available ())
-    return NULL;
-  g_mutex_lock (&lock);
-  if (idle)
-    {
-      coder = idle->data;
-      idle = g_slist_delete_link (idle, idle);
-    }
-  else if (!g_atomic_int_get (&is_broken) && g_atomic_int_get (&n_coders) < MOST_CODERS)
-    {
-      coder = g_new0 (GfCardJpeg, 1);
-      g_atomic_int_inc (&n_coders);
-    }
-  g_mutex_unlock (&lock);
-  if (!coder)
+  if (pool->most > 0 && !start_library ())
+    shared.decoders.most = shared.encoders.most = 0;
+  for (shared.n_waiting++; !pool->idle && pool->count >= pool->most && pool->most > 0;)
+    g_cond_wait (&shared.given_back, &shared.lock);
+  shared.n_waiting--;
+  if (pool->most == 0)
     return NULL;
 
-  const gboolean is_new = !coder->context;
+  GfCardJpeg *coder = pool->idle ? pool->idle->data : g_new0 (GfCardJpeg, 1);
 
-  if (is_new)
-    coder->has_failed = !DRIVER (get_device, &coder->device, 0)
-                        || !DRIVER (retain_context, &coder->context, coder->device);
-  if (coder->has_failed || !enter (coder))
-    return NULL;
+  pool->count += !pool->idle;
+  pool->idle = g_slist_remove (pool->idle, coder);
+  coder->pool = pool;
+  return coder;
+}
 
-  const gboolean has_room = make_room (coder, width, height);
-  const gboolean is_ready = has_room && (!is_new || set_up (coder));
+static GfCardJpeg *
+take (Pool *pool, int width, int height)
+{
+  g_autoptr (GfCardJpeg) coder = wait_for_coder (pool);
 
-  if (has_room && !is_ready)
-    g_atomic_int_set (&is_broken, TRUE);
-  return leave (coder, is_ready) ? g_steal_pointer (&coder) : NULL;
+  return coder && TRY (coder, make_room (coder, width, height) && (coder->stream || set_up (coder)))
+             ? g_steal_pointer (&coder)
+             : NULL;
 }
 
 void
 gf_card_jpeg_give_back (GfCardJpeg *coder)
 {
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&shared.lock);
+  Pool *pool = coder->pool;
+
   if (coder->has_failed)
     {
+      pool->most--;
       free_coder (coder);
-      return;
     }
-  g_mutex_lock (&lock);
-  idle = g_slist_prepend (idle, coder);
-  g_mutex_unlock (&lock);
+  else
+    pool->idle = g_slist_prepend (pool->idle, coder);
+  g_cond_broadcast (&shared.given_back);
 }
 
 void
 gf_card_jpeg_trim (void)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&shared.lock);
 
-  g_slist_free_full (g_steal_pointer (&idle), free_coder);
+  g_slist_free_full (g_steal_pointer (&shared.decoders.idle), free_coder);
+  g_slist_free_full (g_steal_pointer (&shared.encoders.idle), free_coder);
+  if (!shared.context || shared.decoders.count + shared.encoders.count > 0)
+    return;
+  if (shared.library && DRIVER (push_context, shared.context))
+    leave (NVJPEG (destroy, shared.library));
+  DRIVER (release_context, shared.device);
+  shared.library = shared.context = NULL;
 }
 
 /* For what a filter measures on the host, and for the CPU if it takes over. */
 static gboolean
 copy (GfCardJpeg *coder, const CUDA_MEMCPY2D *how, GError **error)
 {
-  return GF_DRIVER_CALL (error, push_context, coder->context)
-         && leave (coder, GF_DRIVER_CALL (error, copy, how, coder->stream)
-                              && GF_DRIVER_CALL (error, wait_for_stream, coder->stream));
+  return GF_DRIVER_CALL (error, push_context, shared.context)
+         && leave (GF_DRIVER_CALL (error, copy, how, coder->stream)
+                   && GF_DRIVER_CALL (error, wait_for_stream, coder->stream));
 }
 
 static gboolean
 read_input (gpointer data, const GfRect *area, guint8 *pixels, gsize stride, GError **error)
 {
-  const GfPlane *plane = &((GfCardJpeg *) data)->input;
+  const GfPlane *plane = &((GfCardJpeg *) data)->plane;
 
   return copy (data,
                &(CUDA_MEMCPY2D){ .srcMemoryType = CU_MEMORYTYPE_DEVICE,
@@ -258,7 +275,7 @@ read_input (gpointer data, const GfRect *area, guint8 *pixels, gsize stride, GEr
 static gboolean
 write_output (gpointer data, G_GNUC_UNUSED int page, const GfImage *part, GError **error)
 {
-  const GfPlane *plane = &((GfCardJpeg *) data)->output;
+  const GfPlane *plane = &((GfCardJpeg *) data)->plane;
 
   return copy (data,
                &(CUDA_MEMCPY2D){ .srcMemoryType = CU_MEMORYTYPE_HOST,
@@ -276,56 +293,60 @@ write_output (gpointer data, G_GNUC_UNUSED int page, const GfImage *part, GError
 const GfPlane *
 gf_card_jpeg_source_plane (const GfSource *source)
 {
-  return source->read == read_input ? &((GfCardJpeg *) source->data)->input : NULL;
+  return source->read == read_input ? &((GfCardJpeg *) source->data)->plane : NULL;
 }
 
 const GfPlane *
 gf_card_jpeg_sink_plane (const GfSink *sink)
 {
-  return sink->write == write_output ? &((GfCardJpeg *) sink->data)->output : NULL;
+  return sink->write == write_output ? &((GfCardJpeg *) sink->data)->plane : NULL;
 }
 
-gboolean
-gf_card_jpeg_decode (GfCardJpeg *coder, GBytes *file, GfSource *source, GfSink *sink)
+GfCardJpeg *
+gf_card_jpeg_decode (GBytes *file, GfSource *source)
 {
-  const GfPlane *plane = &coder->input;
-  GfNvjpegImage image = { { plane->pixels }, { plane->stride } };
+  g_autoptr (GfCardJpeg) coder = take (&shared.decoders, source->width, source->height);
   unsigned width, height;
 
+  if (!coder
+      || !TRY (coder,
+               NVJPEG (parse, shared.library, g_bytes_get_data (file, NULL),
+                       g_bytes_get_size (file), 0, 0, coder->file)
+                   && NVJPEG (get_size, coder->file, &width, &height)
+                   && width == (unsigned) source->width && height == (unsigned) source->height
+                   && NVJPEG (decode, shared.library, coder->decoder, coder->state, coder->file,
+                              &(GfNvjpegImage){ { coder->plane.pixels }, { coder->plane.stride } },
+                              coder->decoding, coder->stream)
+                   && DRIVER (wait_for_stream, coder->stream)))
+    return NULL;
   source->read = read_input;
   source->data = coder;
-  *sink = (GfSink){ write_output, coder };
-  return enter (coder)
-         && leave (coder, NVJPEG (parse, coder->library, g_bytes_get_data (file, NULL),
-                                  g_bytes_get_size (file), 0, 0, coder->file)
-                              && NVJPEG (get_size, coder->file, &width, &height)
-                              && width == (unsigned) plane->width
-                              && height == (unsigned) plane->height
-                              && NVJPEG (decode, coder->library, coder->decoder, coder->state,
-                                         coder->file, &image, coder->decoding, coder->stream)
-                              && wait_for_card (coder));
+  return g_steal_pointer (&coder);
+}
+
+GfCardJpeg *
+gf_card_jpeg_open_sink (int width, int height, GfSink *sink)
+{
+  *sink = (GfSink){ write_output, take (&shared.encoders, width, height) };
+  return sink->data;
 }
 
 GBytes *
 gf_card_jpeg_encode (GfCardJpeg *coder, int quality)
 {
-  const GfPlane *plane = &coder->output;
+  const GfPlane *plane = &coder->plane;
   const GfNvjpegImage image = { { plane->pixels }, { plane->stride } };
   g_autofree guint8 *bytes = NULL;
   size_t size = 0;
+  const gboolean done = TRY (
+      coder, NVJPEG (set_quality, coder->encoding, quality, coder->stream)
+                 && NVJPEG (encode, shared.library, coder->encoder, coder->encoding, &image,
+                            GF_NVJPEG_RGB, plane->width, plane->height, coder->stream)
+                 && DRIVER (wait_for_stream, coder->stream)
+                 && NVJPEG (retrieve, shared.library, coder->encoder, NULL, &size, coder->stream)
+                 && (bytes = g_try_malloc (size))
+                 && NVJPEG (retrieve, shared.library, coder->encoder, bytes, &size, coder->stream)
+                 && DRIVER (wait_for_stream, coder->stream));
 
-  if (!enter (coder))
-    return NULL;
-
-  const gboolean done =
-      NVJPEG (set_quality, coder->encoding, quality, coder->stream)
-      && NVJPEG (encode, coder->library, coder->encoder, coder->encoding, &image, GF_NVJPEG_RGB,
-                 plane->width, plane->height, coder->stream)
-      && wait_for_card (coder)
-      && NVJPEG (retrieve, coder->library, coder->encoder, NULL, &size, coder->stream)
-      && (bytes = g_try_malloc (size))
-      && NVJPEG (retrieve, coder->library, coder->encoder, bytes, &size, coder->stream)
-      && wait_for_card (coder);
-
-  return leave (coder, done) ? g_bytes_new_take (g_steal_pointer (&bytes), size) : NULL;
+  return done ? g_bytes_new_take (g_steal_pointer (&bytes), size) : NULL;
 }

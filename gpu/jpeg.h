@@ -10,26 +10,27 @@
 #include "engine/core/stack.h"
 #include "engine/primitives/plane.h"
 
+/* A decoder or an encoder, with one RGB picture. There are few, so getting one may wait. */
 typedef struct GfCardJpeg GfCardJpeg;
 
-/* Whether nvJPEG is installed. The card must have started. */
+/* Whether nvJPEG is installed, and has not failed. The card must have started. */
 gboolean gf_card_jpeg_is_available (void);
 
-/* A coder for RGB pictures of this size, or NULL if there is no room for another. It is kept for
- * reuse when given back, unless it has failed. The card must have started. */
-GfCardJpeg *gf_card_jpeg_take (int width, int height);
-void gf_card_jpeg_give_back (GfCardJpeg *coder);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfCardJpeg, gf_card_jpeg_give_back)
+/* Whether any thread is waiting for a coder. */
+gboolean gf_card_jpeg_has_queue (void);
 
-/* Frees those that are kept. */
-void gf_card_jpeg_trim (void);
+/* The file must be sound, as nvJPEG reports no damage. Points `source`, which has the picture's
+ * size, at the pixels. */
+GfCardJpeg *gf_card_jpeg_decode (GBytes *file, GfSource *source);
 
-/* The file must be sound: nvJPEG makes up what a damaged one lacks. Points `source` at the pixels,
- * and `sink` at room for the result. */
-gboolean gf_card_jpeg_decode (GfCardJpeg *coder, GBytes *file, GfSource *source, GfSink *sink);
-
-/* The sink's pixels as a whole file, without subsampling. */
+/* What the sink is given becomes a whole file, without subsampling. */
+GfCardJpeg *gf_card_jpeg_open_sink (int width, int height, GfSink *sink);
 GBytes *gf_card_jpeg_encode (GfCardJpeg *coder, int quality);
+
+/* Coders are kept for reuse until they are trimmed. */
+void gf_card_jpeg_give_back (GfCardJpeg *coder);
+void gf_card_jpeg_trim (void);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GfCardJpeg, gf_card_jpeg_give_back)
 
 /* The pixels on the card, if this is such a source or sink; else NULL. */
 const GfPlane *gf_card_jpeg_source_plane (const GfSource *source);

@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "files/codecs/jpeg.h"
-
 #include "files/codecs/decoder.h"
 #include "files/codecs/encoder.h"
 #include "files/color.h"
@@ -208,38 +206,6 @@ read_page (GfReader *reader, G_GNUC_UNUSED int index, GfImage *rows, GError **er
   while (jpeg->output_scanline < jpeg->output_height)
     jpeg_read_scanlines (jpeg, &(JSAMPROW){ gf_image_row (rows, (int) jpeg->output_scanline) }, 1);
   jpeg_abort_decompress (jpeg);
-  return TRUE;
-}
-
-gboolean
-gf_jpeg_is_plain (const GfReader *reader)
-{
-  struct jpeg_decompress_struct *jpeg = &((Decoder *) reader->state)->jpeg;
-  const jpeg_component_info *parts = jpeg->comp_info;
-
-  return jpeg->jpeg_color_space == JCS_YCbCr && !jpeg->arith_code && !jpeg_has_multiple_scans (jpeg)
-         && parts[0].h_samp_factor <= 2 && parts[0].v_samp_factor <= parts[0].h_samp_factor
-         && parts[1].h_samp_factor * parts[1].v_samp_factor * parts[2].h_samp_factor
-                    * parts[2].v_samp_factor
-                == 1;
-}
-
-/* Skipped rows are Huffman-decoded, but only if one after them is read. */
-gboolean
-gf_jpeg_is_sound (GfReader *reader)
-{
-  Decoder *decoder = reader->state;
-  struct jpeg_decompress_struct *jpeg = &decoder->jpeg;
-
-  if (setjmp (decoder->errors.escape))
-    return FALSE;
-  read_header (reader);
-  jpeg_start_decompress (jpeg);
-  jpeg_skip_scanlines (jpeg, jpeg->output_height - 1);
-  jpeg_read_scanlines (jpeg,
-                       jpeg->mem->alloc_sarray ((j_common_ptr) jpeg, JPOOL_IMAGE,
-                                                jpeg->output_components * jpeg->output_width, 1),
-                       1);
   return TRUE;
 }
 

@@ -5,6 +5,7 @@
  * Reads and rewrites each file, and then as many damaged copies as there are rounds. It is built
  * with AddressSanitizer. After a crash, FOLDER/mutant is the file that caused it. */
 
+#include "files/codecs/jpeg-scan.h"
 #include "files/codecs/reader.h"
 #include "files/codecs/table.h"
 #include "files/codecs/writer.h"
@@ -98,6 +99,19 @@ copy_file (const char *input, const char *output, int round, GError **error)
   return writer && gf_writer_finish (writer, error);
 }
 
+/* What is let through to nvJPEG must be what libjpeg reads without complaint. */
+static void
+check_scan (const char *path, const GByteArray *bytes)
+{
+  g_autoptr (GBytes) file = g_bytes_new (bytes->data, bytes->len);
+  g_autoptr (GfReader) reader =
+      gf_jpeg_is_plain_and_sound (file) ? gf_reader_open (path, NULL, NULL) : NULL;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GfImage) pixels = reader ? gf_reader_read (reader, 0, &error) : NULL;
+
+  g_assert_no_error (error);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -129,6 +143,7 @@ main (int argc, char **argv)
           g_remove (mutant); /* GLib 2.74 would leave the end of a longer one in place */
           g_assert_true (g_file_set_contents_full (mutant, (char *) bytes->data, bytes->len,
                                                    G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+          check_scan (mutant, bytes);
           ++*(copy_file (mutant, output, round, NULL) ? &n_read : &n_refused);
         }
     }

@@ -9,13 +9,14 @@ import pytest
 from batch_support import blobs, load, noise
 from PIL import Image
 
+BOTH = "decoded and encoded in/a.jpg"
 IS_REAL = os.environ.get("GPU_FILTERS_BACKEND") == "gpu"
 BLUR = ["gaussian", "--sigma", "0.6", "--jpeg-quality", "100"]
 
 
 @pytest.fixture
 def run(command, home):
-    """Gives the names that went through nvJPEG, and the command's messages."""
+    """Gives what nvJPEG did, and the command's messages."""
     libraries = home.command.parents[2] / "tests" / "faults" / "stand-in"
     if not IS_REAL and not (libraries / "libnvjpeg.so").exists():
         pytest.skip("built without CUDA")
@@ -26,7 +27,7 @@ def run(command, home):
         result = command(
             *arguments, "in", GPU_FILTERS_BACKEND="gpu", G_MESSAGES_DEBUG="gpu-filters", **variables
         )
-        names = re.findall(r"nvJPEG has done in/(\S+)", result.stdout + result.stderr)
+        names = re.findall("nvJPEG has (.*)", result.stdout + result.stderr)
         return sorted(names), re.findall("^gpu-filters: .*", result.stderr, re.MULTILINE)
 
     return run
@@ -60,8 +61,28 @@ def assert_alike(ours, theirs):
 
 @pytest.mark.parametrize("steps", [BLUR, ["tone-map", "--jpeg-quality", "100"]], ids=["blur", "measures"])
 def test_both_routes_agree(run, folder, tmp_path, steps):
-    assert run(*steps, "-o", "card/") == (["a.jpg"], [])
+    assert run(*steps, "-o", "card/") == ([BOTH], [])
     assert run(*steps, "--backend", "cpu", "-o", "cpu/") == ([], [])
+    assert_alike(tmp_path / "card" / "a.jpg", tmp_path / "cpu" / "a.jpg")
+
+
+@pytest.mark.parametrize("subsampling", ["4:4:4", "4:2:2", "4:2:0"])
+def test_optimized_tables_and_restart_markers(run, command, folder, tmp_path, subsampling):
+    """Our own files have the markers."""
+    Image.open(folder / "a.jpg").save(folder / "a.jpg", subsampling=subsampling, optimize=True)
+    command(*BLUR, "--backend=cpu", "-o", "in/b.jpg", "in/a.jpg")
+    assert run(*BLUR, "-o", "card/") == ([BOTH, "decoded and encoded in/b.jpg"], [])
+    run(*BLUR, "--backend", "cpu", "-o", "cpu/")
+    for name in ("a.jpg", "b.jpg"):
+        assert_alike(tmp_path / "card" / name, tmp_path / "cpu" / name)
+
+
+def test_a_turned_picture_is_only_encoded_on_the_card(run, folder, tmp_path):
+    exif = Image.Exif()
+    exif[0x112] = 6
+    Image.open(folder / "a.jpg").save(folder / "a.jpg", exif=exif)
+    assert run(*BLUR, "-o", "card/") == (["encoded in/a.jpg"], [])
+    run(*BLUR, "--backend", "cpu", "-o", "cpu/")
     assert_alike(tmp_path / "card" / "a.jpg", tmp_path / "cpu" / "a.jpg")
 
 
@@ -72,7 +93,7 @@ def test_other_kinds_and_damage_go_to_libjpeg(run, folder, tmp_path):
     (folder / "cut.jpg").write_bytes(data[:-3000])
     (folder / "gap.jpg").write_bytes(data[:9000] + data[12000:])
     names, messages = run(*BLUR, "-o", "card/", status=1)
-    assert names == ["a.jpg"]
+    assert names == [BOTH]
     assert len([it for it in messages if "damaged" in it]) == 2
     assert messages == run(*BLUR, "--backend", "cpu", "-o", "cpu/", status=1)[1]
 
@@ -82,6 +103,7 @@ def test_other_kinds_and_damage_go_to_libjpeg(run, folder, tmp_path):
     "call", ["CreateEx", "EncoderStateCreate", "JpegStreamParse", "DecodeJpeg", "EncodeImage"]
 )
 def test_a_failure_is_silent_and_costs_nothing(run, folder, tmp_path, call):
-    assert run(*BLUR, "-o", "card/", GF_STAND_IN_FAIL=f"nvjpeg{call}") == ([], [])
+    done = ["encoded in/a.jpg"] if call in ("JpegStreamParse", "DecodeJpeg") else []
+    assert run(*BLUR, "-o", "card/", GF_STAND_IN_FAIL=f"nvjpeg{call}") == (done, [])
     run(*BLUR, "--backend", "cpu", "-o", "cpu/")
     assert_alike(tmp_path / "card" / "a.jpg", tmp_path / "cpu" / "a.jpg")

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """The command on each kind of file of 24 MP, beside the fastest other way to do the same."""
 
+import functools
 import os
 import shutil
 import subprocess
@@ -17,6 +18,13 @@ from whole_jobs import ENCODING, JPEG_TOLERANCE, Jobs, home_of
 N_JPEGS, N_TIFFS = 256, 8
 BLUR = ("gaussian", "--sigma=4", "--light=perceptual")
 LOSSY = {"tolerance": JPEG_TOLERANCE, "peer_tolerance": JPEG_TOLERANCE}
+
+
+@functools.cache
+def scene() -> np.ndarray:
+    """Under uneven light, as a codec would find the tiles' repeats."""
+    light = np.linspace(0.6, 1, 6000, dtype=np.float32)[:, None]
+    return np.uint8(photograph(6000, 4000, 3, np.uint8) * light + 0.5)
 
 
 def _fill(jobs: Jobs, first: Path, count: int) -> None:
@@ -37,7 +45,7 @@ def _megabytes(jobs: Jobs) -> str:
 def jpeg_folder(table: Table, jobs: Jobs, tool: Tool, build: Path) -> None:
     """They are subsampled, as a camera's are."""
     source = jobs.inputs / "0.jpg"
-    cv2.imwrite(str(source), photograph(6000, 4000, 3, np.uint8), [cv2.IMWRITE_JPEG_QUALITY, 95])
+    cv2.imwrite(str(source), scene(), [cv2.IMWRITE_JPEG_QUALITY, 95])
     _fill(jobs, source, N_JPEGS)
     pixels, cores = cv2.imread(str(source)), sorted(os.sched_getaffinity(0))
     title = f"{N_JPEGS} JPEGs of {source.stat().st_size / 1e6:.0f} MB"
@@ -102,7 +110,7 @@ def one_file(table: Table, jobs: Jobs, name: str, title: str, pixels: np.ndarray
 
 def tiffs(table: Table, jobs: Jobs, compression: str, count: int) -> None:
     """A folder goes through a `vips` on each core."""
-    source, pixels = jobs.inputs / "0.tif", photograph(6000, 4000, 3, np.uint8)
+    source, pixels = jobs.inputs / "0.tif", scene()
     codes = {"deflate": 8, "lzw": 5}
     cv2.imwrite(str(source), pixels, [cv2.IMWRITE_TIFF_COMPRESSION, codes[compression]])
     _fill(jobs, source, count)
@@ -120,7 +128,7 @@ def tiffs(table: Table, jobs: Jobs, compression: str, count: int) -> None:
 
 
 def codecs(table: Table, tool: Tool, build: Path) -> None:
-    home, pixels = home_of(tool, build), photograph(6000, 4000, 3, np.uint8)
+    home, pixels = home_of(tool, build), scene()
     table.heading(f"Files of 24 MP, on {len(os.sched_getaffinity(0))} cores")
     one_file(table, Jobs(home, tool.folder), "0.png", "A photograph as PNG", pixels)
     one_file(table, Jobs(home, tool.folder), "0.png", "A screenshot as PNG", screenshot())

@@ -19,18 +19,18 @@ recode (gpointer path, gpointer data)
   GfSource source = { { GF_SAMPLE_U8, 3 },
                       (int) strtol (words[2], NULL, 10),
                       (int) strtol (words[3], NULL, 10) };
-  g_autoptr (GfCardJpeg) coder = gf_card_jpeg_take (source.width, source.height);
   g_autoptr (GMappedFile) mapped = g_mapped_file_new (path, FALSE, NULL);
   g_autoptr (GBytes) file = g_mapped_file_get_bytes (mapped);
   g_auto (GfStep) copy = { gf_settings_default (&gf_gaussian_filter) };
   GfSink sink;
+  g_autoptr (GfCardJpeg) decoder = gf_card_jpeg_decode (file, &source);
+  g_autoptr (GfCardJpeg) encoder = gf_card_jpeg_open_sink (source.width, source.height, &sink);
 
-  if (!coder || !gf_settings_parse_all (&copy.settings, "amount=0", NULL)
-      || !gf_card_jpeg_decode (coder, file, &source, &sink)
+  if (!decoder || !encoder || !gf_settings_parse_all (&copy.settings, "amount=0", NULL)
       || !gf_apply_steps (&copy, 1, &(GfStack){ &source, 1 }, NULL, &sink, NULL, NULL))
     g_error ("nvJPEG cannot decode %s", (char *) path);
 
-  g_autoptr (GBytes) encoded = gf_card_jpeg_encode (coder, 95);
+  g_autoptr (GBytes) encoded = gf_card_jpeg_encode (encoder, 95);
   g_autofree char *name = g_path_get_basename (path);
   g_autofree char *output = g_build_filename (words[4], name, NULL);
 

@@ -97,6 +97,12 @@ def test_faults_and_a_wide_sample_are_no_contradiction(reconstruct, tmp_path, sc
     assert "The projections" not in reconstruct.result.stdout
 
 
+def test_a_round_sample_contradicts_no_geometry(reconstruct, tmp_path):
+    scan = replace(FAN, offset=0, balls=[(0, 0, 0, 0.9, 1)])
+    given = ["--angle-range", 360, "--center-offset", 0, *scan.cone_options()]
+    assert scan.density_error(reconstruct(scan.write(tmp_path / "scan"), *given)) < 0.01
+
+
 def test_a_low_source_keeps_the_density_of_beads(reconstruct, tmp_path):
     volume = reconstruct(LOW.write(tmp_path / "scan"), *LOW.cone_options(), "--source-offset", 18)
     for x, y, z, _, density in BEADS[1:6]:

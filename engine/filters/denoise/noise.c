@@ -15,7 +15,7 @@
 #define FIRST_SHARE        0.3
 #define BRIGHTNESS_SHARE   0.6
 #define FINE_SHARE         0.065
-#define FINE_COLOR_SHARE   0.21
+#define FINE_COLOR_SHARE   0.28
 #define COARSE_SHARE       0.025
 #define COARSE_COLOR_SHARE 0.039
 #define WIDER_SHARE        0.45
@@ -25,7 +25,7 @@
 #define EXTRAPOLATION 0.3f
 
 /* In the factors for brightness, a band weighs its ratio of noise to total energy to this power. */
-#define QUIET_BAND_POWER 14.0f
+#define QUIET_BAND_POWER 11.0f
 
 /* The most that the logarithm of the variance rises in one step of brightness. A brightness that
  * only occurs in texture would otherwise seem very noisy. */
@@ -57,10 +57,10 @@
 #define SAFE_SHARE_POWER 1.0f
 
 /* For fit_reduction (). Kurtosis runs from that of untouched noise to that of clearly reduced. */
-#define UNTOUCHED_KURTOSIS 3.0f
+#define UNTOUCHED_KURTOSIS 3
 #define REDUCED_KURTOSIS   3.55f
 #define REDUCED_STRENGTH   1.35f
-#define TEXTURE_POWER      0.87f
+#define TEXTURE_POWER      0.75f
 #define CONTRAST_POWER     0.13f
 #define MOST_CONTRAST      20.0f
 #define LEAST_STRENGTH     0.7f

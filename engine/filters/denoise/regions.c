@@ -8,10 +8,10 @@
 
 /* A level that is in doubt is lowered by its uncertainty times its standard deviation times this:
  * the more there is to remove, the more a mistake costs. */
-#define TEXTURE_CAUTION 60.0f
+#define TEXTURE_CAUTION 50.0f
 
 /* And by its uncertainty times this, before it may exceed the model's. */
-#define RISE_CAUTION 12.0f
+#define RISE_CAUTION 24.0f
 
 /* Doubt lowers no variance below that of three 8-bit levels. Removing so much leaves any picture
  * within 38 dB, and a camera's faint noise is often in doubt. */
@@ -19,8 +19,8 @@
 
 /* In pooling: the distance in regions, and the difference in colour, at which a weight has fallen
  * to a quarter; and the variance of the level within an area of even noise. */
-#define POOL_DISTANCE 3.0f
-#define POOL_COLOR    0.2f
+#define POOL_DISTANCE 5.0f
+#define POOL_COLOR    0.3f
 #define EVEN_SPREAD   0.02f
 
 /* A block, or a region, is much cleaner than the main noise if its level is lower by this. */

@@ -19,7 +19,7 @@
 
 /* A camera's noise reduction removes the highest frequencies from flat parts only. So for such
  * pictures the measured spectrum is moved this fraction of the way to white, in logarithms. */
-#define WHITENING 0.7f
+#define WHITENING 0.85f
 
 #define PILOT_SHARE       0.056f
 #define COLOR_PILOT_SHARE 0.08f

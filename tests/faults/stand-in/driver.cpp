@@ -203,6 +203,13 @@ cuDevicePrimaryCtxRetain (CUcontext *pctx, CUdevice)
 }
 
 CUresult
+cuDevicePrimaryCtxSetFlags (CUdevice, unsigned)
+{
+  ENTER ();
+  return CUDA_SUCCESS;
+}
+
+CUresult
 cuDevicePrimaryCtxRelease (CUdevice)
 {
   const std::lock_guard<std::mutex> guard (lock);

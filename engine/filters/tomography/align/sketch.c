@@ -10,6 +10,10 @@
 /* Finer detail would show faults of a bin or two in a large detector, which matter little. */
 #define MOST_COLUMNS 96.0
 
+/* A change below this share of the mean view's slopes counts as noise. A round sample shows no more
+ * than that, from rounding or a drifting beam, and it contradicts no geometry. */
+#define LEAST_CHANGE 0.005f
+
 #define TRIANGLE_RADIUS 2.45 /* for a σ of 1 */
 
 /* At the detector's end. */
@@ -106,15 +110,15 @@ measure_slopes (GfSketch *sketch)
       for (int band = 0; band < GF_MOST_BANDS; band++)
         {
           const GfBands *here = gf_sketch_view (sketch, view) + column;
-          const float change =
-              gf_sketch_slope (here, band) - gf_sketch_slope (sketch->means + column, band);
+          const float mean = gf_sketch_slope (sketch->means + column, band);
+          const float change = gf_sketch_slope (here, band) - mean, least = LEAST_CHANGE * mean;
           const float bend = gf_sketch_slope (here - across, band)
                              - 2.0f * gf_sketch_slope (here, band)
                              + gf_sketch_slope (here + across, band);
 
           sketch->variance.bands[band] += share * change * change;
           /* A second difference has six times the variance of white noise. */
-          sketch->noise.bands[band] += share * bend * bend / 6.0f;
+          sketch->noise.bands[band] += share * (bend * bend / 6.0f + least * least);
         }
 }
 
