@@ -47,6 +47,9 @@ typedef struct GfEncoder
   gboolean takes_any_sample; /* else the pixels come in the page's number */
 } GfEncoder;
 
+/* libdeflate's. Files are about 5% larger than at level 6, which takes three times as long. */
+#define GF_DEFLATE_LEVEL 4
+
 /* Bytes of samples that are worth encoding apart. */
 #define GF_PIECE_SIZE ((gsize) 1 << 20)
 

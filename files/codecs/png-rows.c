@@ -8,12 +8,7 @@
 #include <string.h>
 #include <zlib.h>
 
-/* A filtered photograph has runs but few longer matches, and searching for those takes zlib four
- * times as long. Text and drawings need the search. So it is tried on so many bytes of each piece,
- * and used if runs alone make them larger by more than this ratio. */
-#define PROBE_SIZE     ((gsize) 64 << 10)
-#define MOST_RUN_RATIO 1.06
-#define SEARCH_LEVEL   5
+#define WINDOW_SIZE (1 << MAX_WBITS)
 
 #define LARGEST_PIXEL 8 /* bytes */
 
@@ -164,8 +159,8 @@ apply_filter (int filter, const guint8 *row, const guint8 *above, gsize size, gs
   return sum;
 }
 
-/* Takes the filter with the smallest residuals, as libpng does, and returns their sum. */
-static guint
+/* Takes the filter with the smallest residuals, as libpng does. */
+static void
 filter_row (const Pass *pass, const guint8 *row, const guint8 *above, guint8 *trial, guint8 *to)
 {
   const gsize pixel_size = gf_format_pixel_size (&pass->pixels->format);
@@ -183,20 +178,36 @@ filter_row (const Pass *pass, const guint8 *row, const guint8 *above, guint8 *tr
           memcpy (to + 1, trial, pass->row_size);
         }
     }
-  return least;
 }
 
-/* Writes blocks that end on a byte and that more may follow, and returns their size, or 0. */
+/* libdeflate is four times as fast as zlib, but always ends its stream. So zlib finds the last
+ * block, which is unmarked and followed by an empty stored one, to end on a byte. Needs room for 5
+ * more bytes, and returns the new size, or 0. */
 static gsize
-deflate_blocks (const guint8 *from, gsize size, int strategy, guint8 *to, gsize room)
+leave_open (guint8 *blocks, gsize size)
 {
-  z_stream stream = { (Bytef *) from, (uInt) size, .next_out = to, .avail_out = (uInt) room };
-  const gboolean done =
-      deflateInit2 (&stream, SEARCH_LEVEL, Z_DEFLATED, -MAX_WBITS, 8, strategy) == Z_OK
-      && deflate (&stream, Z_SYNC_FLUSH) == Z_OK && stream.avail_out > 0;
+  guint8 unused[2 * WINDOW_SIZE];
+  z_stream stream = { blocks, (uInt) size };
+  gsize last = 0; /* in bits, as is `end` */
+  gsize end = 0;
+  int status = inflateInit2 (&stream, -MAX_WBITS);
 
-  deflateEnd (&stream);
-  return done ? stream.total_out : 0;
+  while (status == Z_OK && end == 0)
+    {
+      stream.next_out = unused;
+      stream.avail_out = sizeof unused;
+      status = inflate (&stream, Z_BLOCK);
+      if (stream.data_type & 128) /* between blocks; 64 is for the last */
+        *(stream.data_type & 64 ? &end : &last) = 8 * stream.total_in - (stream.data_type & 63);
+    }
+  inflateEnd (&stream);
+  if (end == 0)
+    return 0;
+  blocks[last / 8] &= ~(1 << last % 8);
+  blocks[size] = 0;
+  size = (end + 3 + 7) / 8;
+  png_save_uint_32 (blocks + size, 0xffff);
+  return size + 4;
 }
 
 /* Around `size` bytes that begin 8 bytes into `chunk`. Returns the chunk's size. */
@@ -216,37 +227,29 @@ encode_piece (int piece, G_GNUC_UNUSED int worker, GString *bytes, gpointer data
   const int top = piece * pass->piece_rows;
   const int n_rows = MIN (pass->piece_rows, pass->grid.height - top);
   const gsize stride = pass->row_size + LARGEST_PIXEL, size = n_rows * (pass->row_size + 1);
-  const gsize room = size + size / 4 + 64, probe_size = MIN (PROBE_SIZE, size);
+  const gsize room = size + size / 4 + 64;
   g_autofree guint8 *rows = g_malloc0 (3 * stride), *filtered = g_malloc (size);
   guint8 *pair[] = { rows + LARGEST_PIXEL, rows + LARGEST_PIXEL + stride };
   guint8 *chunk = (guint8 *) g_string_set_size (bytes, sizeof (Summary) + room + 12)->str;
-  gsize busiest = 0; /* the offset of the row to probe from, since a blank one tells nothing */
-  guint most = 0;
 
   if (top > 0)
     pack_row (pass, top - 1, pair[1]);
   for (int y = 0; y < n_rows; y++)
     {
-      const gsize offset = y * (pass->row_size + 1);
-
       pack_row (pass, top + y, pair[y % 2]);
-
-      const guint sum =
-          filter_row (pass, pair[y % 2], pair[1 - y % 2], rows + 2 * stride, filtered + offset);
-
-      busiest = sum > most ? MIN (offset, size - probe_size) : busiest;
-      most = MAX (most, sum);
+      filter_row (pass, pair[y % 2], pair[1 - y % 2], rows + 2 * stride,
+                  filtered + y * (pass->row_size + 1));
     }
   memcpy (chunk, &(Summary){ libdeflate_adler32 (1, filtered, size), size }, sizeof (Summary));
   chunk += sizeof (Summary);
 
-  const int search = pass->depth >= 8 ? Z_FILTERED : Z_DEFAULT_STRATEGY;
-  const double ratio =
-      (double) deflate_blocks (filtered + busiest, probe_size, Z_RLE, chunk, room)
-      / (double) deflate_blocks (filtered + busiest, probe_size, search, chunk, room);
+  struct libdeflate_compressor *deflater = libdeflate_alloc_compressor (GF_DEFLATE_LEVEL);
   const gsize packed =
-      deflate_blocks (filtered, size, ratio > MOST_RUN_RATIO ? search : Z_RLE, chunk + 8, room);
+      deflater ? leave_open (
+          chunk + 8, libdeflate_deflate_compress (deflater, filtered, size, chunk + 8, room - 5))
+               : 0;
 
+  libdeflate_free_compressor (deflater);
   g_string_truncate (bytes, sizeof (Summary) + frame_chunk (chunk, packed));
   return packed > 0;
 }

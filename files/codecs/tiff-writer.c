@@ -177,6 +177,8 @@ set_coding (TIFF *tiff, const GfWriter *writer, const GfPage *page, const GfForm
     TIFFSetField (tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISWHITE);
   if (predictor > PREDICTOR_NONE && !is_packed && TIFFFindField (tiff, TIFFTAG_PREDICTOR, TIFF_ANY))
     TIFFSetField (tiff, TIFFTAG_PREDICTOR, predictor);
+  if (coding.compression == COMPRESSION_ADOBE_DEFLATE || coding.compression == COMPRESSION_DEFLATE)
+    TIFFSetField (tiff, TIFFTAG_ZIPQUALITY, GF_DEFLATE_LEVEL);
   if (coding.compression == COMPRESSION_WEBP)
     TIFFSetField (tiff, TIFFTAG_WEBP_LOSSLESS, TRUE);
   if (coding.compression == COMPRESSION_JPEG)

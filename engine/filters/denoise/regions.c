@@ -8,7 +8,7 @@
 
 /* A level that is in doubt is lowered by its uncertainty times its standard deviation times this:
  * the more there is to remove, the more a mistake costs. */
-#define TEXTURE_CAUTION 50.0f
+#define TEXTURE_CAUTION 45.0f
 
 /* And by its uncertainty times this, before it may exceed the model's. */
 #define RISE_CAUTION 24.0f
