@@ -11,6 +11,9 @@
 #define LEAST_FILES  8
 #define LEAST_PIXELS (512 * 512)
 
+/* So many are needed to feed the card. */
+#define BUSY_CORES 4
+
 static gboolean
 suits (const GfFileJob *job, const GfReader *reader, int n_steps)
 {
@@ -25,14 +28,16 @@ suits (const GfFileJob *job, const GfReader *reader, int n_steps)
          && gf_backend_has_card () && gf_card_jpeg_is_available ();
 }
 
-/* Returns what holds the pixels. While files wait for the card, the cores have time to decode. */
+/* Returns what holds the pixels. While files wait for the card, further cores have time to decode.
+ */
 static GfCardJpeg *
 decode_on_card (const GfFileJob *job, const GfReader *reader, GfSource *source)
 {
   char *contents;
   gsize size;
 
-  if (gf_card_jpeg_has_queue () || gf_reader_page (reader, 0)->orientation != 1
+  if ((gf_card_jpeg_has_queue () && g_get_num_processors () > BUSY_CORES)
+      || gf_reader_page (reader, 0)->orientation != 1
       || !g_file_get_contents (gf_file_job_input (job), &contents, &size, NULL))
     return NULL;
 
@@ -56,16 +61,20 @@ gf_card_jpeg_filter (GfFileJob *job, GfReader *reader, GArray *settings, const G
   g_autoptr (GArray) all = gf_steps_new ((GfSettings *) settings->data, n_steps);
   GfStep *steps = (GfStep *) all->data;
   const GfStack input = { &source, 1, .spacing = stack->spacing, .comment = stack->comment };
+  GfRun run = job->run;
   GfSink sink;
 
+  run.backend = GF_BACKEND_GPU;
   if (picture)
     source = gf_image_source (picture);
-  if ((!decoder && !picture) || !gf_step_measure (steps, &input, &job->run, NULL))
+  if ((!decoder && !picture) || !gf_step_measure (steps, &input, &run, NULL))
     return NULL;
 
   g_autoptr (GfCardJpeg) encoder = gf_card_jpeg_open_sink (source.width, source.height, &sink);
+  G_GNUC_UNUSED g_autoptr (GfCardJpeg) holder =
+      encoder && picture ? gf_card_jpeg_hold (picture, &source) : NULL;
 
-  if (!encoder || !gf_apply_steps (steps, n_steps, &input, NULL, &sink, &job->run, NULL))
+  if (!encoder || !gf_apply_steps (steps, n_steps, &input, NULL, &sink, &run, NULL))
     return NULL;
   *change = 0;
   for (int i = 0; i < n_steps; i++)
@@ -79,6 +88,6 @@ gf_card_jpeg_filter (GfFileJob *job, GfReader *reader, GArray *settings, const G
   for (int i = 0; i < n_steps; i++)
     gf_step_report (&steps[i], job->run.notes);
   g_debug ("nvJPEG has %s %s", decoder ? "decoded and encoded" : "encoded", job->conversion.input);
-  job->was_coded_on_card = TRUE;
+  job->was_coded_on_card = job->run.used_gpu = TRUE;
   return encoded;
 }

@@ -89,6 +89,12 @@ gf_card_jpeg_decode (G_GNUC_UNUSED GBytes *file, G_GNUC_UNUSED GfSource *source)
   return NULL;
 }
 
+GfCardJpeg *
+gf_card_jpeg_hold (G_GNUC_UNUSED const GfImage *picture, G_GNUC_UNUSED GfSource *source)
+{
+  return NULL;
+}
+
 GBytes *
 gf_card_jpeg_encode (G_GNUC_UNUSED GfCardJpeg *coder, G_GNUC_UNUSED int quality)
 {

@@ -147,15 +147,17 @@ gf_gpu_bilateral (GfDevice *device, const GfBilateralOp *op)
   const gboolean fills_card = (gint64) arguments.blocks_across * depth
                                   * gf_divide_up (target->height, N_WARPS * weights.rows)
                               >= 2 * (gint64) gpu->card->n_multiprocessors;
-  const int rows = fills_card && taps < SLOW_BLOCK_TAPS ? weights.rows : 1;
-  const gboolean is_small = rows > 1 && depth == 1 && op->z_radius == 0 && op->radius > 0
+  const gboolean is_small = fills_card && depth == 1 && op->z_radius == 0 && op->radius > 0
                             && op->radius <= weights.most_small;
+  const int rows = is_small                               ? GF_BILATERAL_SMALL_ROWS
+                   : fills_card && taps < SLOW_BLOCK_TAPS ? weights.rows
+                                                          : 1;
   const Chunk chunk = is_small ? (Chunk){ side, side } : choose_chunk (gpu, &weights, side);
   char kernel[48];
   GfLaunch launch = describe_launch (&weights, chunk, rows, kernel);
 
   if (is_small)
-    g_snprintf (kernel, sizeof kernel, "bilateral_%s_%d_radius_%d", weights.name, rows, op->radius);
+    g_snprintf (kernel, sizeof kernel, "bilateral_%s_radius_%d", weights.name, op->radius);
   arguments.chunk_width = chunk.width;
   arguments.chunk_height = chunk.height + rows - 1;
   arguments.exponent_step = (float) (2 * pow (op->range_scale / 255.0, 2));

@@ -35,12 +35,12 @@ static struct
 {
   GMutex lock;
   GCond given_back;
-  Pool decoders, encoders;
+  Pool decoders, encoders, holders;
   int n_waiting;
   CUdevice device;
   CUcontext context;
   void *library;
-} shared = { .decoders.most = 6, .encoders.most = 4 };
+} shared = { .decoders.most = 6, .encoders.most = 4, .holders.most = 4 };
 
 #define DRIVER(member, ...) GF_DRIVER_CALL (NULL, member, __VA_ARGS__)
 #define NVJPEG(member, ...) check (nvjpeg.member (__VA_ARGS__), #member)
@@ -121,6 +121,8 @@ set_up (GfCardJpeg *it)
 {
   if (!DRIVER (create_stream, &it->stream, CU_STREAM_NON_BLOCKING))
     return FALSE;
+  if (it->pool == &shared.holders)
+    return TRUE;
   if (it->pool == &shared.encoders)
     return NVJPEG (create_encoder, shared.library, &it->encoder, it->stream)
            && NVJPEG (create_encoding, shared.library, &it->encoding, it->stream)
@@ -237,7 +239,8 @@ gf_card_jpeg_trim (void)
 
   g_slist_free_full (g_steal_pointer (&shared.decoders.idle), free_coder);
   g_slist_free_full (g_steal_pointer (&shared.encoders.idle), free_coder);
-  if (!shared.context || shared.decoders.count + shared.encoders.count > 0)
+  g_slist_free_full (g_steal_pointer (&shared.holders.idle), free_coder);
+  if (!shared.context || shared.decoders.count + shared.encoders.count + shared.holders.count > 0)
     return;
   if (shared.library && DRIVER (push_context, shared.context))
     leave (NVJPEG (destroy, shared.library));
@@ -318,6 +321,18 @@ gf_card_jpeg_decode (GBytes *file, GfSource *source)
                               &(GfNvjpegImage){ { coder->plane.pixels }, { coder->plane.stride } },
                               coder->decoding, coder->stream)
                    && DRIVER (wait_for_stream, coder->stream)))
+    return NULL;
+  source->read = read_input;
+  source->data = coder;
+  return g_steal_pointer (&coder);
+}
+
+GfCardJpeg *
+gf_card_jpeg_hold (const GfImage *picture, GfSource *source)
+{
+  g_autoptr (GfCardJpeg) coder = take (&shared.holders, picture->width, picture->height);
+
+  if (!coder || !write_output (coder, 0, picture, NULL))
     return NULL;
   source->read = read_input;
   source->data = coder;

@@ -23,6 +23,10 @@ gboolean gf_card_jpeg_has_queue (void);
  * size, at the pixels. */
 GfCardJpeg *gf_card_jpeg_decode (GBytes *file, GfSource *source);
 
+/* Likewise for a picture that libjpeg has decoded, so that it travels while the card filters
+ * others. */
+GfCardJpeg *gf_card_jpeg_hold (const GfImage *picture, GfSource *source);
+
 /* What the sink is given becomes a whole file, without subsampling. */
 GfCardJpeg *gf_card_jpeg_open_sink (int width, int height, GfSink *sink);
 GBytes *gf_card_jpeg_encode (GfCardJpeg *coder, int quality);

@@ -8,6 +8,8 @@
 
 #include <jpeglib.h>
 
+#include "engine/core/memory.h"
+
 enum
 {
   LONGEST_CODE = 16,          /* bits */
@@ -187,6 +189,7 @@ gf_jpeg_is_plain_and_sound (GBytes *file)
   g_autofree Tables *tables = g_new (Tables, 3);
   g_autoptr (GByteArray) bytes = g_byte_array_sized_new ((guint) g_bytes_get_size (file) + PADDING);
 
+  gf_memory_prefer_huge_pages (bytes->data, g_bytes_get_size (file));
   errors.error_exit = give_up;
   errors.emit_message = give_up_on_warning;
 

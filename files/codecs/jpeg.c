@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
+#include "engine/core/parallel.h"
 #include "files/codecs/decoder.h"
 #include "files/codecs/encoder.h"
 #include "files/color.h"
 #include "files/metadata/containers.h"
 
 #include <glib/gi18n-lib.h>
+#include <glib/gstdio.h>
 #include <math.h>
 #include <setjmp.h>
 #include <stdlib.h>
@@ -20,6 +22,13 @@
 
 /* Real files have about ten, and each costs a pass over the whole picture. */
 #define MAX_SCANS 500
+
+/* Skipping a row saves this share of the time to decode it, as its codes must still be read. So
+ * each thread takes that share of the rows of the one before, and more than a few threads gain
+ * nothing. */
+#define SKIPPING_SAVES    0.45
+#define MOST_READERS      5
+#define LEAST_SHARED_SIZE ((gsize) 4 << 20) /* bytes of pixels */
 
 /* Restart markers part the rows of blocks, and their numbers repeat after 8. So pieces of a
  * multiple of 8 such rows can be encoded apart and joined. */
@@ -39,6 +48,14 @@ typedef struct
   Errors errors;
   GfInks *inks;
 } Decoder;
+
+typedef struct
+{
+  const char *path;
+  const GfImage *rows;
+  int count;
+  int has_failed; /* atomic */
+} Bands;
 
 typedef struct
 {
@@ -90,18 +107,17 @@ recognize (const guint8 *start)
 }
 
 static void
-read_header (GfReader *reader)
+read_header (Decoder *decoder, FILE *file)
 {
-  Decoder *decoder = reader->state;
   struct jpeg_decompress_struct *jpeg = &decoder->jpeg;
 
   jpeg_destroy_decompress (jpeg);
   jpeg_create_decompress (jpeg);
-  if (fseek (reader->file, 0, SEEK_SET) != 0)
+  if (fseek (file, 0, SEEK_SET) != 0)
     ERREXIT (jpeg, JERR_FILE_READ);
   decoder->progress.progress_monitor = limit_scans;
   jpeg->progress = &decoder->progress;
-  jpeg_stdio_src (jpeg, reader->file);
+  jpeg_stdio_src (jpeg, file);
   jpeg_save_markers (jpeg, ICC_MARKER, LONGEST_MARKER);
   jpeg_read_header (jpeg, TRUE);
 }
@@ -168,13 +184,13 @@ open_file (GfReader *reader, GError **error)
     return FALSE;
   if (setjmp (decoder->errors.escape))
     return report (&decoder->errors, error);
-  read_header (reader);
+  read_header (decoder, reader->file);
   return describe (reader, error);
 }
 
 /* Adobe's programs store 255 for no ink. */
 static void
-read_inked_rows (Decoder *decoder, GfImage *rows)
+read_inked_rows (Decoder *decoder, const GfImage *rows)
 {
   struct jpeg_decompress_struct *jpeg = &decoder->jpeg;
   JSAMPARRAY line = jpeg->mem->alloc_sarray ((j_common_ptr) jpeg, JPOOL_IMAGE, 4 * rows->width, 1);
@@ -189,24 +205,66 @@ read_inked_rows (Decoder *decoder, GfImage *rows)
 }
 
 static gboolean
-read_page (GfReader *reader, G_GNUC_UNUSED int index, GfImage *rows, GError **error)
+read_rows (Decoder *decoder, FILE *file, const GfImage *rows, int top, int end, GError **error)
 {
-  Decoder *decoder = reader->state;
   struct jpeg_decompress_struct *jpeg = &decoder->jpeg;
 
   if (setjmp (decoder->errors.escape))
     return report (&decoder->errors, error);
-  read_header (reader);
+  read_header (decoder, file);
   jpeg_start_decompress (jpeg);
   if (jpeg->output_width != (guint) rows->width || jpeg->output_height != (guint) rows->height
       || jpeg->output_components != (decoder->inks ? 4 : rows->format.channels))
     return gf_file_damaged (error, _ ("it changed while it was read"));
   if (decoder->inks)
     read_inked_rows (decoder, rows);
-  while (jpeg->output_scanline < jpeg->output_height)
+  if (top > 0)
+    jpeg_skip_scanlines (jpeg, top);
+  while (jpeg->output_scanline < (guint) end)
     jpeg_read_scanlines (jpeg, &(JSAMPROW){ gf_image_row (rows, (int) jpeg->output_scanline) }, 1);
   jpeg_abort_decompress (jpeg);
   return TRUE;
+}
+
+static int
+find_band_top (const Bands *bands, int index)
+{
+  return (int) lround (bands->rows->height * (1 - pow (SKIPPING_SAVES, index))
+                       / (1 - pow (SKIPPING_SAVES, bands->count)));
+}
+
+static gboolean
+read_band (int index, G_GNUC_UNUSED int worker, gpointer data)
+{
+  Bands *bands = data;
+  Decoder own = { 0 };
+  FILE *file = g_fopen (bands->path, "rb");
+
+  own.jpeg.err = errors_init (&own.errors);
+  if (!file
+      || !read_rows (&own, file, bands->rows, find_band_top (bands, index),
+                     find_band_top (bands, index + 1), NULL))
+    g_atomic_int_set (&bands->has_failed, TRUE);
+  jpeg_destroy_decompress (&own.jpeg);
+  g_clear_pointer (&file, fclose);
+  return TRUE;
+}
+
+/* After a failure on several threads, one reads it again for the message. */
+static gboolean
+read_page (GfReader *reader, G_GNUC_UNUSED int index, GfImage *rows, GError **error)
+{
+  Decoder *decoder = reader->state;
+  Bands bands = { reader->path, rows, MIN (reader->n_threads, MOST_READERS) };
+  const gboolean is_shared = bands.count > 1 && rows->stride * rows->height >= LEAST_SHARED_SIZE
+                             && !decoder->inks
+                             && decoder->jpeg.comps_in_scan == decoder->jpeg.num_components
+                             && !decoder->jpeg.progressive_mode && !decoder->jpeg.arith_code;
+
+  if (is_shared)
+    gf_parallel_for (bands.count, bands.count, read_band, &bands);
+  return (is_shared && !bands.has_failed)
+         || read_rows (decoder, reader->file, rows, 0, rows->height, error);
 }
 
 static void

@@ -10,6 +10,7 @@ enum
   /* A bilateral block is one warp wide; each thread has a short column of outputs. */
   GF_BILATERAL_MAX_THREADS = 256,
   GF_BILATERAL_MAX_ROWS = 8,
+  GF_BILATERAL_SMALL_ROWS = 5, /* for a small radius: more would outgrow the instruction cache */
   GF_BILATERAL_MIDDLE = GF_MAX_BILATERAL_RADIUS + GF_BILATERAL_MAX_ROWS,
   GF_BILATERAL_TABLE_BYTES = 256 * GF_WARP * 4,
   GF_DOT_PRODUCT_LIMIT = 96, /* the most |(colour - 0.5) * range_scale|² for DotProductWeights */

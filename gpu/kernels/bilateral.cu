@@ -274,14 +274,16 @@ template <typename Weights, int ROWS, int RADIUS = 0> struct Bilateral
 #define BILATERAL(name, min_blocks, ...)                                                           \
   GF_KERNEL (bilateral_##name, GfBilateralArguments, GF_BILATERAL_MAX_THREADS, min_blocks,         \
              (Bilateral<__VA_ARGS__>::run))
+#define SMALL(radius, name, min_blocks, ...)                                                       \
+  BILATERAL (name##_radius_##radius, min_blocks, __VA_ARGS__, GF_BILATERAL_SMALL_ROWS, radius)
 /* One output a thread makes more threads, for an image too small to fill the card. */
-#define SMALL(radius, name, rows, min_blocks, ...)                                                 \
-  BILATERAL (name##_##rows##_radius_##radius, min_blocks, __VA_ARGS__, rows, radius)
 #define BILATERALS(name, rows, min_blocks, ...)                                                    \
   BILATERAL (name##_##rows, min_blocks, __VA_ARGS__, rows)                                         \
-  BILATERAL (name##_1, 4, __VA_ARGS__, 1) SMALL (1, name, rows, min_blocks, __VA_ARGS__)
-#define COLOR_BILATERALS(...)                                                                      \
-  BILATERALS (__VA_ARGS__) SMALL (2, __VA_ARGS__) SMALL (3, __VA_ARGS__) SMALL (4, __VA_ARGS__)
+  BILATERAL (name##_1, 4, __VA_ARGS__, 1)                                                          \
+  SMALL (1, name, (rows) == 4 ? (min_blocks) : 3, __VA_ARGS__)
+#define COLOR_BILATERALS(name, rows, min_blocks, ...)                                              \
+  BILATERALS (name, rows, min_blocks, __VA_ARGS__)                                                 \
+  SMALL (2, name, 3, __VA_ARGS__) SMALL (3, name, 3, __VA_ARGS__) SMALL (4, name, 3, __VA_ARGS__)
 
 BILATERALS (grey, 8, 3, DirectWeights<1, true>)
 BILATERALS (channel, 4, 2, DirectWeights<3, true>)

@@ -5,8 +5,12 @@
 
 #include "engine/filters/tomography/solve/slab.h"
 
-/* A cone beam reads the rows at a slab's borders twice, so it takes all the memory it can have. */
 #define THICKEST_PARALLEL_SLAB 256
+
+/* A cone beam reads the rows at a slab's borders twice, so on the CPU it takes all the memory it
+ * can have. The card is as fast as the disk, which can start only after the first of its slabs. */
+#define CONE_SLABS_ON_CARD 6
+#define CONE_SLAB_MULTIPLE 64
 
 /* For each sample of a batch: as prepared, and filtered. */
 #define BATCH_COPIES 2
@@ -38,20 +42,26 @@ count_rows (const GfSolverJob *job, int thickness)
 }
 
 static int
-choose_thickness (const Fbp *fbp, gsize budget)
+choose_thickness (const Fbp *fbp, const GfDevice *device, gsize budget)
 {
   const GfSolverJob *job = fbp->job;
   const gsize slice_size = sizeof (float) * job->area.width * job->area.height;
   const gsize row_size = BATCH_COPIES * sizeof (float) * job->geometry->bins * fbp->batch_size;
   const int n_slices = job->end - job->next;
-  int thickness = job->geometry->distance > 0.0 ? n_slices : MIN (n_slices, THICKEST_PARALLEL_SLAB);
+  const int for_card = CONE_SLAB_MULTIPLE
+                       * MAX (gf_divide_up (n_slices, CONE_SLABS_ON_CARD * CONE_SLAB_MULTIPLE), 2);
+  const int most = job->geometry->distance == 0.0  ? THICKEST_PARALLEL_SLAB
+                   : device->kind == GF_DEVICE_GPU ? for_card
+                                                   : n_slices;
+  int thickness = MIN (most, n_slices);
 
   /* Where the rows alone take half of the budget, thinner slabs would save little. */
   while (thickness > 1
          && thickness * slice_size + MIN (count_rows (job, thickness) * row_size, budget / 2)
                 > budget)
     thickness -= MAX (thickness / 16, 1);
-  return gf_divide_up (n_slices, gf_divide_up (n_slices, thickness));
+  return thickness == for_card ? thickness
+                               : gf_divide_up (n_slices, gf_divide_up (n_slices, thickness));
 }
 
 /* A laboratory's sample is seldom much wider than its cone, so there a row's ends fade away over
@@ -128,8 +138,9 @@ make_tile (GfDevice *device, Fbp *fbp, GfRowRange slices, int tile)
 
 /* Sets the batch size and the tiling, and returns the slabs' thickness. */
 static int
-fit_to_budget (Fbp *fbp, gsize budget)
+fit_to_budget (Fbp *fbp, const GfDevice *device)
 {
+  const gsize budget = device->memory_budget;
   const GfGeometry *geometry = fbp->job->geometry;
   const GfRect *area = &fbp->job->area;
 
@@ -143,7 +154,7 @@ fit_to_budget (Fbp *fbp, gsize budget)
   fbp->batch_size =
       MIN (geometry->distance > 0.0 ? GF_CONE_BATCH : GF_PARALLEL_BATCH, geometry->n_views);
   fbp->tiling = gf_tiling_new_sized (area, area->width, area->height);
-  return choose_thickness (fbp, budget - budget / GF_PREPARING_PARTS);
+  return choose_thickness (fbp, device, budget - budget / GF_PREPARING_PARTS);
 }
 
 void
@@ -159,7 +170,7 @@ gf_solve_by_back_projection (GfDevice *device, gpointer data)
       job->settings->method == GF_METHOD_FBP ? g_new (float, (gsize) 2 * bins) : NULL;
   Fbp fbp = { job, gf_views_new (job->attenuations, job->geometry, job->settings->method),
               .kernel = kernel };
-  const int thickness = fit_to_budget (&fbp, device->memory_budget);
+  const int thickness = fit_to_budget (&fbp, device);
   const int n_rows = fbp.batch_size * count_rows (job, thickness);
 
   fbp.slab =
