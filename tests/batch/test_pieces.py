@@ -56,7 +56,7 @@ def test_damage_in_a_late_piece_is_reported(command, tmp_path, pixels, name):
     path = tmp_path / name
     Image.fromarray(pixels).save(path, compression="tiff_adobe_deflate")
     data = bytearray(path.read_bytes())
-    start = len(data) * 7 // 8
+    start = Image.open(path).tag_v2[273][-9] if name == "in.tif" else len(data) * 7 // 8
     data[start : start + 400] = b"\xff\xd9" * 200
     path.write_bytes(data)
     assert "damaged" in said_about(command(*BLUR, "-o", "out/", name, status=1), name)
