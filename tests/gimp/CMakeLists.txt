@@ -9,4 +9,5 @@ endif()
 
 add_executable(test-manual test-manual.c)
 target_link_libraries(test-manual PRIVATE gf-engine)
-add_test(NAME manual COMMAND test-manual ${PROJECT_SOURCE_DIR}/docs/filters.md)
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
+add_test(NAME manual COMMAND test-manual ${pages})

@@ -1,26 +1,27 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* The argument tables in docs/filters.md, which is the argument, against the parameter table. */
+/* The argument tables in the manual's pages, which are the arguments, against the filters' own. */
 
 #include <string.h>
 
 #include "engine/filters/list.h"
 
-static char *manual;
+static GString *manual;
 
-/* "name | values | default" for each row of the table under a heading, without code quotes. */
+/* "name | values | default" for each row of the table after a filter's names, without code quotes.
+ */
 static char *
-read_rows (const char *heading)
+read_rows (const GfFilter *filter)
 {
-  g_autofree char *line = g_strdup_printf ("\n## %s\n", heading);
-  const char *start = strstr (manual, line);
+  g_autofree char *names = g_strdup_printf ("\n`%s`, `%s`", filter->name, filter->procedure);
+  const char *start = strstr (manual->str, names);
   GString *rows = g_string_new (NULL);
 
   g_assert_nonnull (start);
 
-  g_auto (GStrv) lines = g_strsplit (start + strlen (line), "\n", 0);
+  g_auto (GStrv) lines = g_strsplit (strstr (start, "\n|") + 1, "\n", 0);
 
-  for (char **row = lines; *row && !g_str_has_prefix (*row, "## "); row++)
+  for (char **row = lines; *row && **row == '|'; row++)
     if (g_str_has_prefix (*row, "| `"))
       {
         g_auto (GStrv) cells = g_strsplit (*row + 1, "|", 4);
@@ -37,7 +38,7 @@ test_table (gconstpointer data)
 {
   const GfFilter *filter = data;
   const GfSettings defaults = gf_settings_default (filter);
-  g_autofree char *documented = read_rows (filter->title);
+  g_autofree char *documented = read_rows (filter);
   g_autoptr (GString) declared = g_string_new (NULL);
 
   for (int i = 0; i < filter->n_params; i++)
@@ -55,8 +56,14 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
-  g_assert_cmpint (argc, ==, 2);
-  g_assert_true (g_file_get_contents (argv[1], &manual, NULL, NULL));
+  manual = g_string_new (NULL);
+  for (int i = 1; i < argc; i++)
+    {
+      g_autofree char *page = NULL;
+
+      g_assert_true (g_file_get_contents (argv[i], &page, NULL, NULL));
+      g_string_append (manual, page);
+    }
   for (int i = 0; gf_filters[i]; i++)
     {
       g_autofree char *path = g_strconcat ("/manual/", gf_filters[i]->name, NULL);
