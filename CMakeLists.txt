@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(gpu-filters VERSION 1.1.0 LANGUAGES C)
+project(gpu-filters VERSION 1.2.0 LANGUAGES C)
 
 option(GF_CUDA "Build the CUDA back end if nvcc is found" ON)
 option(GF_PLUGIN "Build everything that needs GIMP; off leaves the engine and its tests" ON)
