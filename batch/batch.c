@@ -184,7 +184,6 @@ run_jobs (Batch *batch, int n_steps)
       g_thread_pool_push (pool, &jobs[i], NULL);
     }
   follow (batch, jobs);
-  /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see automatic cleanup */
   g_thread_pool_free (pool, FALSE, TRUE);
 }
 

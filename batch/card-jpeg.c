@@ -9,7 +9,7 @@
 
 /* Below these, the cores finish sooner than nvJPEG starts, or than its launches return. */
 #define LEAST_FILES  8
-#define LEAST_PIXELS (512 * 512)
+#define LEAST_PIXELS (512L * 512)
 
 /* So many are needed to feed the card. */
 #define BUSY_CORES 4

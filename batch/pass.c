@@ -401,7 +401,7 @@ gf_pass_run (GfFileJob *job, int n_steps, GError **error)
   job->may_lack_something |= !keeps_format;
   job->run.notes = &job->about_input;
 
-  const gboolean done = /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): automatic cleanup */
+  const gboolean done =
       open_pages (&work, sources, n_pages, error) && filter_pages (&work, &stack, error);
 
   g_clear_pointer (&work.writer, gf_writer_free);

@@ -97,6 +97,5 @@ gf_folder_ignores_case (const char *folder)
   g_autofree char *lower = trial ? gf_workspace_file (trial, "case") : NULL;
   g_autofree char *upper = trial ? gf_workspace_file (trial, "CASE") : NULL;
 
-  /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see automatic cleanup */
   return trial && g_mkdir (lower, 0700) == 0 && g_file_test (upper, G_FILE_TEST_EXISTS);
 }

@@ -39,6 +39,8 @@ gf_middle_of_five (const float *values)
       gf_lesser (gf_greater (values[0], values[1]), gf_greater (values[3], values[4])));
 }
 
+/* NOLINTBEGIN(clang-analyzer-core.uninitialized.Assign): it supposes lists without values */
+
 /* Moves the values below `pivot`, or also those equal to it, to the front, and counts them. It is
  * branchless, since noisy data would defeat branch prediction. */
 GF_INLINE int
@@ -80,6 +82,8 @@ gf_value_of_rank (float *values, int count, int rank)
       rank -= settled;
     }
 }
+
+/* NOLINTEND(clang-analyzer-core.uninitialized.Assign) */
 
 /* The upper of the two middle values, if the count is even. */
 GF_INLINE float

@@ -55,7 +55,6 @@ gf_reader_open (const char *path, GfNotes *notes, GError **error)
   reader->pages = g_ptr_array_new_with_free_func (entry_free);
   if (!(reader->file = g_fopen (path, "rb" GF_NOT_INHERITED)))
     {
-      /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see automatic cleanup */
       g_set_error_literal (error, G_FILE_ERROR, g_file_error_from_errno (errno),
                            g_strerror (errno));
       return NULL;

@@ -271,7 +271,6 @@ gf_tiff_pixels_new (GfReader *reader, GfTiffFile *file, GfPage *page, GError **e
     gf_refuse_data (error, _ ("libtiff cannot undo this file's compression (number %d)"),
                     pixels->compression);
   else if (gf_tiff_get_long (file->tiff, TIFFTAG_IMAGEDEPTH) > 1)
-    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see automatic cleanup */
     gf_refuse_data (error, _ ("This kind of TIFF cannot be read (%s)"), "ImageDepth");
   else if (choose_number (pixels, error))
     {
@@ -575,7 +574,7 @@ read_rows (GfTiffPixels *pixels, int block, const GfImage *rows, GError **error)
       const guint32 in_band = (rows->y + y) % pixels->band_height, top = rows->y + y - in_band;
       const gint64 number = (gint64) block * pixels->page.height + top;
 
-      if (pixels->band_number != number)
+      if (!pixels->band || pixels->band_number != number)
         {
           pixels->band_number = -1;
           if (!decode_band (pixels, block, top, error))
@@ -601,7 +600,6 @@ read_share (int index, G_GNUC_UNUSED int worker, gpointer data)
   own.reader = &(GfReader){ .notes = &notes };
   own.file = &file;
   own.band = own.chunk = NULL;
-  own.band_number = -1;
   rows.y = index * shares->share_rows;
   rows.height = MIN (shares->share_rows, rows.height - rows.y);
   rows.pixels = gf_image_row (shares->rows, rows.y);

@@ -398,6 +398,5 @@ gf_hdf5_scan_open (const GfScanRequest *request, GError **error)
   const gboolean opened = open_file (scan, request, &angles, error);
 
   G_UNLOCK (library);
-  /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see automatic cleanup */
   return opened && give_angles (scan, request, angles, error) ? g_steal_pointer (&data) : NULL;
 }

@@ -47,9 +47,11 @@ template <typename Weights, int ROWS, int RADIUS = 0> struct Bilateral
         for (int i = 0; i < BATCH; i++)
           y[i] = area.y + min (row + i * step, area.height - 1);
         if (at_border)
+          {
 #pragma unroll
-          for (int i = 0; i < BATCH; i++)
-            y[i] = border_index (y[i], op.input.height, op.edge);
+            for (int i = 0; i < BATCH; i++)
+              y[i] = border_index (y[i], op.input.height, op.edge);
+          }
 #pragma unroll
         for (int i = 0; i < BATCH; i++)
           stored[i] = fetch<Sample> (input, 0, max (y[i], 0));

@@ -140,7 +140,6 @@ gf_add_layer_groups (const GfDrawableSet *input, const GfSettings *settings, GfR
   for (int i = 0; i < input->n_drawables && done; i++)
     done = insert_group (input->image, input->drawables[i].handle, title, &shape,
                          layers + i * n_layers, error);
-  /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see automatic cleanup */
   gimp_image_undo_group_end (input->image);
   return done;
 }

@@ -24,7 +24,6 @@ choice_type (const GfFilter *filter, const GfParam *param)
   for (int i = 0; i < n_choices; i++)
     values[i] = (GEnumValue){ i, _ (param->choices[i].label), param->choices[i].name };
 
-  /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the type keeps its values for good. */
   return g_enum_register_static (g_intern_string (name), values);
 }
 

@@ -135,7 +135,6 @@ load_last_values (const GfFilter *filter, GimpRunMode mode)
 
   if (size > 0 && gimp_get_data (filter->procedure, text))
     gf_settings_parse_all (&settings, text, NULL);
-  /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see automatic cleanup */
   return settings;
 }
 

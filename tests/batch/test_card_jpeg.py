@@ -59,7 +59,9 @@ def assert_alike(ours, theirs):
     assert difference.max() <= 8
 
 
-@pytest.mark.parametrize("steps", [BLUR, ["tone-map", "--jpeg-quality", "100"]], ids=["blur", "measures"])
+@pytest.mark.parametrize(
+    "steps", [BLUR, ["tone-map", "--jpeg-quality", "100"]], ids=["blur", "measures"]
+)
 def test_both_routes_agree(run, folder, tmp_path, steps):
     assert run(*steps, "-o", "card/") == ([BOTH], [])
     assert run(*steps, "--backend", "cpu", "-o", "cpu/") == ([], [])

@@ -138,7 +138,12 @@ def _cv_cuda(image, sigma):
     def batch():
         for _ in range(repeats):
             cvcuda.bilateral_filter_into(
-                target, source, 2 * round(3 * sigma) + 1, range_sigma, sigma, cvcuda.Border.REPLICATE
+                target,
+                source,
+                2 * round(3 * sigma) + 1,
+                range_sigma,
+                sigma,
+                cvcuda.Border.REPLICATE,
             )
         cupy.cuda.Device().synchronize()
 

@@ -110,7 +110,9 @@ def _cameras(bench):
         for (name, pixels), camera in zip(bench.pictures.items(), itertools.cycle(CAMERAS.values()))
     }
     results = bench.filtered("deblur", soft)
-    gains = {n: psnr(results[n], truth) - psnr(soft[n], truth) for n, truth in bench.pictures.items()}
+    gains = {
+        n: psnr(results[n], truth) - psnr(soft[n], truth) for n, truth in bench.pictures.items()
+    }
     bench.row(
         "Deblur, soft shots from simulated cameras",
         "None loses more than 0.5 dB",

@@ -71,7 +71,9 @@ def label(engine, pixels, noise):
 
 
 def write_weights(layers):
-    numbers = ", ".join(str(round(WEIGHT_OF_ONE * each)) for layer in layers for each in layer.T.flat)
+    numbers = ", ".join(
+        str(round(WEIGHT_OF_ONE * each)) for layer in layers for each in layer.T.flat
+    )
     (ROOT / "engine/filters/denoise/texture-weights.h").write_text(f"""\
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 

@@ -50,7 +50,9 @@ def _dead_leaves(random):
     count = min(int(2 * side**2 / (width * length)), 20000)
     angles = random.uniform(0, 7) + random.normal(0, spread(random, 0.2, 3), count)
     starts = random.uniform(-length / 2, side + length / 2, (count, 2))
-    ends = starts + length * random.gamma(4, 0.25, (count, 1)) * np.c_[np.cos(angles), np.sin(angles)]
+    ends = (
+        starts + length * random.gamma(4, 0.25, (count, 1)) * np.c_[np.cos(angles), np.sin(angles)]
+    )
     depths = np.linspace(random.random(), 1, count)[:, None]
     colors = 150 * depths * random.gamma(8, 1 / 8, (count, 1))
     colors = to_bytes(colors * random.normal(1, spread(random, 0.02, 0.3), (count, 3)))

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""A filter's present sources as a library in which the constants are variables, and their search."""
+"""A filter's present sources as a library whose constants are variables, and their search."""
 
 import ctypes
 import re

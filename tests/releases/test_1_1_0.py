@@ -57,7 +57,7 @@ def title(call):
 
 
 def is_held(call):
-    """Denoise, Tone Map and the removal of rings may get better. Their settings must still count."""
+    """Denoise, Tone Map and ring removal may get better. Their settings must still count."""
     if call == WHOLE_CALLS["reconstruct"]:
         return False
     return call.filter not in ("denoise", "tone-map") or call.text == "preset=clarity"

@@ -241,9 +241,8 @@ measure_center (GfRender *render, GError **error)
 }
 
 static gboolean
-update_slice (GfRender *render, const GfImage *sinogram, GError **error)
+update_slice (GfRender *render, Kept *kept, const GfImage *sinogram, GError **error)
 {
-  Kept *kept = get_kept (render);
   GfSettings settings = render->request.settings;
 
   g_clear_pointer (&kept->slice, gf_image_free);
@@ -269,12 +268,12 @@ render_inverse_radon (GfRender *render, GError **error)
 {
   const GfRenderRequest *request = &render->request;
   const GfImage *sinogram = gf_scene_layer (render->scene, request->layer);
-  const Kept *kept = get_kept (render);
+  Kept *kept = get_kept (render);
   const gboolean known = kept->slice && kept->slice_request.layer == request->layer
                          && gf_settings_equal (&kept->slice_request.settings, &request->settings);
 
   if (!show_sinogram (render, sinogram, error)
-      || (!known && !update_slice (render, sinogram, error)))
+      || (!known && !update_slice (render, kept, sinogram, error)))
     return FALSE;
   render->results = kept->results;
   if (kept->warning)

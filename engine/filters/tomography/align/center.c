@@ -217,7 +217,6 @@ smooth_scale (const GfCenterFinder *finder, Scale *scale)
             values[j] = (sums[j + half + 1] - sums[j - half]) / scale->box;
         }
     }
-  /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see automatic cleanup */
   roughness /= 2.0 * finder->n_directions * (bins - 2);
 
   /* White noise of variance 1 has a roughness of sqrt (12/π), and three boxes leave 0.55/box. */

@@ -159,7 +159,6 @@ measure_with (const GfScanSurvey *survey, const GfMirrorSamples *samples, int ha
             compare_sample (&ends, values + (gsize) (i + 1) * ends.count, mirrored);
     }
 
-  /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see automatic cleanup */
   const GfGap lag = gf_gap_fit (terms, survey->n_bands, per_band);
 
   return (GfGap){ ASSUMED_GAP + lag.steps, lag.error };

@@ -105,7 +105,6 @@ gf_scan_survey_new (const GfDetector *detector, const GfArcs *arcs, gboolean is_
 
   survey->values = gf_try_alloc (per_row * (n_groups + survey->n_bands) * sizeof (float), error);
   if (!survey->values || !gf_projections_read (&projections, &batch, task, error))
-    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see automatic cleanup */
     return NULL;
   survey->profiles = survey->values + per_row * n_groups;
   return g_steal_pointer (&survey);
@@ -348,5 +347,4 @@ gf_trajectory_add_view (const GfTrajectory *trajectory, GfScanSurveyRows rows, d
 
         sums[row + bin] += (float) weight * (early + place.part * (late - early));
       }
-  /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see automatic cleanup */
 }

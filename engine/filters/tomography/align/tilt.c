@@ -370,7 +370,6 @@ gf_axis_fit (const GfTrajectory *trajectory, gboolean find_tilt, GfAxis *axis, G
   g_autofree float *views = gf_try_alloc (fit.size * 4 * fit.n_pairs * sizeof (float), error);
 
   if (!views)
-    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see automatic cleanup */
     return FALSE;
   fit.sharp = views;
   fit.blurred = views + fit.size * 2 * fit.n_pairs;

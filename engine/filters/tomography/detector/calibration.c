@@ -99,7 +99,6 @@ combine_frames (const GfDetector *detector, GfFrameKind kind, int first_frame, i
           || !gf_task_for (task, job.frames.rows.count, combine_row, &job, error))
         return FALSE;
     }
-  /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see automatic cleanup */
   return values != NULL;
 }
 
@@ -114,7 +113,6 @@ usual_beam (const float *beams, gsize count)
   for (gsize i = 0; i < count; i += step, n_seen++)
     if (beams[i] > 0.0f)
       lit[n_lit++] = beams[i];
-  /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see automatic cleanup */
   return n_lit > LEAST_LIT * n_seen ? gf_median (lit, n_lit) : 0.0f;
 }
 
@@ -193,7 +191,6 @@ gf_estimate_white (const GfImage *plane)
     }
   for (int j = radius; j < bins - radius; j++)
     white = fmax (white, gf_median_around (profile, bins, j, radius, scratch));
-  /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see automatic cleanup */
   return white;
 }
 
@@ -245,7 +242,6 @@ read_middle_rows (const GfDetector *detector, GfProjections source, int count, f
   for (int i = 0; i < count; i++)
     views[i] = i * detector->n_views / count;
   if (!sinogram || !gf_projections_read (&projections, &batch, task, error))
-    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see automatic cleanup */
     return NULL;
   return g_steal_pointer (&sinogram);
 }
@@ -372,7 +368,6 @@ calibrate (GfDetector *detector, GfTask *task, double share, GError **error)
                                                 detector->n_views, noise, task, error);
 
   if (!light || !check_views_are_lit (detector, light, error))
-    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see automatic cleanup */
     return FALSE;
   gf_strays_check (detector->scan, light, &detector->doubts);
   if (settings->repair == GF_REPAIR_NONE)
@@ -427,7 +422,6 @@ gf_detector_new (const GfScanData *scan, const GfDetectorSettings *settings, GfT
   g_autoptr (GfDetector) detector = g_new0 (GfDetector, 1);
 
   if (!gf_detector_outline (detector, scan, settings, error))
-    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see automatic cleanup */
     return NULL;
   detector->drift = g_new0 (float, detector->n_views);
   if (settings->input == GF_INPUT_SUM)

@@ -94,7 +94,6 @@ gf_drift_measure (const GfImage *sinogram, gboolean has_flats, float *drift)
         known[n_known++] = levels[view];
     }
   if (n_known == 0 || n_known < MOSTLY * n_views)
-    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see automatic cleanup */
     return 0.0f;
   for (int view = 0; view < n_views; view++)
     if (isnan (levels[view]))

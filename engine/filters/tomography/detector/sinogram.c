@@ -33,7 +33,6 @@ sinogram_new (int angles, int bins, int colors, GError **error)
     {
       sinogram->planes[c] = gf_image_new (&(GfFormat){ GF_SAMPLE_FLOAT, 1 }, bins, angles, error);
       if (!sinogram->planes[c])
-        /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see automatic cleanup */
         return NULL;
     }
   return g_steal_pointer (&sinogram);
@@ -80,7 +79,6 @@ gf_sinogram_read (const GfSource *source, GfLayout layout, GfTask *task, GError 
   g_autofree float *columns = g_new (float, (gsize) width * task->n_threads);
 
   if (!room)
-    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see automatic cleanup */
     return NULL;
   for (int top = 0; top < height; top += BAND_ROWS)
     {
@@ -248,6 +246,5 @@ gf_sinogram_looks_like_transmission (const GfSource *sinogram, GfLayout layout)
             ends += ((double) values[j] + values[bins - 1 - j]) / (2 * end_bins);
         }
     }
-  /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see automatic cleanup */
   return all > 0.0 && ends > brighter * all;
 }

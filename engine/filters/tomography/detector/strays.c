@@ -56,5 +56,4 @@ gf_strays_check (const GfScanData *scan, const GfImage *light, GfNotes *doubts)
           break;
         }
     }
-  /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see automatic cleanup */
 }

@@ -200,11 +200,9 @@ gf_geometry_new (const GfGeometrySettings *settings, const GfDetector *detector,
       geometry->arcs = gf_arcs_new (angles, n_views, 180.0);
     }
 
-  /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see automatic cleanup */
   if (detector->scan->angles || geometry->distance > 0.0)
     geometry->order = geometry->arcs->order;
   share_out_angles (geometry);
-  /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see automatic cleanup */
   return check (geometry, settings, error) ? g_steal_pointer (&geometry) : NULL;
 }
 

@@ -79,7 +79,6 @@ measure_rows (GfProjections *attenuations, const GfGeometry *geometry, GfRowRang
                             &(GfViewBatch){ views, 0, count, rows, .take = measure_view,
                                             .data = &(Measuring){ geometry, rows.count, levels } },
                             task, error))
-    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see automatic cleanup */
     return NULL;
   for (int i = rows.count; i < count * rows.count; i++)
     levels[i % rows.count] = add_levels (levels[i % rows.count], levels[i]);

@@ -396,5 +396,4 @@ gf_solve_iteratively (GfDevice *device, gpointer data)
           gf_device_trim (device);
         }
     }
-  /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see automatic cleanup */
 }

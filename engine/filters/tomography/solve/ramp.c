@@ -82,5 +82,4 @@ gf_ramp_build (GfWindow window, double cutoff, int bins, float *kernel, float *e
           edge_weights[n] = (float) (tail[n + 1] - tail[n + 1 + copies]);
         }
     }
-  /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): it cannot see automatic cleanup */
 }

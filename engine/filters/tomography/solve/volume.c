@@ -142,13 +142,17 @@ gf_volume_reconstruct (const GfReconstructSettings *settings, const GfDetector *
   if ((iterative
        && !(overflows = gf_field_find_overflows (&attenuations, geometry, rows, task, error)))
       || (gf_solver_smooths (&settings->solver)
-          && !gf_field_measure_level (&attenuations, geometry, &level, task, error))
-      || (settings->remove_rings > 0
-          && !(stripes = gf_stripes_new (
-                   &prepared, &attenuations, detector->settings.input == GF_INPUT_TRANSMISSION,
-                   find_order_for_stripes (geometry),
-                   gf_divide_up (settings->remove_rings, detector->settings.binning), error))))
+          && !gf_field_measure_level (&attenuations, geometry, &level, task, error)))
     return FALSE;
+  if (settings->remove_rings > 0)
+    {
+      stripes = gf_stripes_new (
+          &prepared, &attenuations, detector->settings.input == GF_INPUT_TRANSMISSION,
+          find_order_for_stripes (geometry),
+          gf_divide_up (settings->remove_rings, detector->settings.binning), error);
+      if (!stripes)
+        return FALSE;
+    }
   gf_projections_clear (&attenuations);
 
   /* Stripes go first, since phase retrieval would widen them. */
