@@ -17,7 +17,7 @@ build_packages+=(lib{cfitsio,deflate,fftw3,hdf5,jpeg,lcms2,png,stb,tiff}-dev)
 # shellcheck disable=SC2034
 hdf5_filters=(bitshuffle hdf5-filter-plugin hdf5-filter-plugin-blosc-serial)
 test_packages=(gegl libavif-bin libimage-exiftool-perl libtiff-tools parallel procps strace time)
-test_packages+=(hdf5-plugin-lzf python3-{h5py,numpy,pil,pytest,skimage,tifffile})
+test_packages+=(python3-{h5py,numpy,pil,pytest,skimage,tifffile})
 test_packages+=(adwaita-icon-theme fonts-dejavu-core locales openbox xauth xdotool xvfb)
 
 # Installs GIMP, the build tools and any packages named. Sets gimp_major and build_dir.
