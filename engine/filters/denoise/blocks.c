@@ -26,6 +26,10 @@ enum
 /* A range of brightness, where white is 1, at which noise would leave hardly any pixels equal. */
 #define STRONG_RANGE 0.125f
 
+/* A block's weight in a mean falls to 0 over this share of the upper limit. With a sharp limit,
+ * merely rounding a small picture can move its noise level by 3%. */
+#define FADE 0.05f
+
 typedef enum
 {
   BLOCK_BLANK, /* constant or partly transparent */
@@ -338,12 +342,16 @@ gf_blocks_mean (const GArray *blocks, const float *scores, float least, float mo
   float *sums = (float *) &mean, count = 0.0f;
 
   for (guint i = 0; i < blocks->len; i++)
-    if (!scores || (scores[i] >= least && scores[i] <= most))
-      {
-        for (gsize j = 0; j < n_floats; j++)
-          sums[j] += ((const float *) &g_array_index (blocks, GfBlock, i))[j];
-        count++;
-      }
+    {
+      const float excess = scores ? (scores[i] - most) / (FADE * most + FLT_MIN) : 0.0f;
+      const float weight = MIN (1.0f - excess, 1.0f);
+
+      if (weight <= 0.0f || (scores && scores[i] < least))
+        continue;
+      for (gsize j = 0; j < n_floats; j++)
+        sums[j] += weight * ((const float *) &g_array_index (blocks, GfBlock, i))[j];
+      count += weight;
+    }
   for (gsize j = 0; j < n_floats; j++)
     sums[j] /= count;
   return mean;

@@ -428,6 +428,8 @@ gf_noise_measure (const GfSource *source, GfRun *run, GfNoise *noise, GError **e
 
   for (int i = 0; i < sample.n_regions; i++)
     estimates[i] = gf_texture_find_noise (sample.regions[i].blocks[0]);
+  gf_regions_heed_dissent (estimates, sample.n_regions);
+
   const float safe_detail = gf_regions_choose_blocks (&sample, estimates, blocks);
   if (blocks[0]->len >= GF_LEAST_BLOCKS)
     {

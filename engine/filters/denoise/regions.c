@@ -17,6 +17,11 @@
  * within 38 dB, and a camera's faint noise is often in doubt. */
 #define HARMLESS_VARIANCE (9.0f / (255 * 255))
 
+/* A rough region dissents if its level is lower than the main one by this. With this share of
+ * such regions, every uncertainty has doubled. */
+#define DISSENTING_REGION 2.0f
+#define DISSENT_CAUTION   0.17f
+
 /* In pooling: the distance in regions, and the difference in colour, at which a weight has fallen
  * to a quarter; and the variance of the level within an area of even noise. */
 #define POOL_DISTANCE 5.0f
@@ -105,6 +110,20 @@ find_main_level (const GfRegionNoise *estimates, int count)
         main_level = MAX (main_level, level);
     }
   return main_level;
+}
+
+void
+gf_regions_heed_dissent (GfRegionNoise *estimates, int count)
+{
+  const float main_level = find_main_level (estimates, count);
+  float share = 0.0f;
+
+  for (int i = 0; i < count; i++)
+    if (isfinite (estimates[i].uncertainty) && estimates[i].detail > main_level
+        && estimates[i].level < main_level - DISSENTING_REGION)
+      share += 1.0f / (float) count;
+  for (int i = 0; i < count; i++)
+    estimates[i].uncertainty *= 1.0f + square (square (share / DISSENT_CAUTION));
 }
 
 float

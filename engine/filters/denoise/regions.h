@@ -8,6 +8,10 @@
 
 #include "engine/filters/denoise/texture.h"
 
+/* Noise cannot be missing from a region that is rough enough to hide it. Where it seems to be in
+ * many, the others may be texture too, as on a plastered wall; so this raises every uncertainty. */
+void gf_regions_heed_dissent (GfRegionNoise *estimates, int count);
+
 /* Lists, for each scale, the blocks that show the picture's main noise: not those that are much
  * cleaner, nor their neighbours. The caller frees the lists. Returns how much of a block's `detail`
  * can safely be taken for that noise. */

@@ -84,7 +84,8 @@ gf_texture_describe (const GArray *blocks, float features[GF_TEXTURE_FEATURES])
   *feature++ = chroma / (chroma + fabsf (color[0]));
   *feature++ = log_ratio (MAX (detail, FAINT_DETAIL), FAINT_DETAIL);
   *feature = log_ratio (CLAMP (color[0], 0.03f, 1.0f), 1.0f);
-  return (GfRegionNoise){ logf (detail), 0.0f, { color[0], color[1], color[2] }, busy };
+  return (
+      GfRegionNoise){ logf (detail), 0.0f, logf (detail), { color[0], color[1], color[2] }, busy };
 }
 
 /* Each output has a weight for each input, and then its bias. Returns the next layer's weights. */

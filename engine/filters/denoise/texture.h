@@ -19,6 +19,7 @@ typedef struct
 {
   float level;       /* the natural logarithm of the noise's part of a GfBlock's `detail` */
   float uncertainty; /* the variance of that; infinite if the region has too few blocks */
+  float detail;      /* the logarithm of noise and texture together */
   float color[3];    /* the mean components of its flatter blocks */
   GfSpectrum busy;   /* of the others, which the noise cannot exceed */
 } GfRegionNoise;
