@@ -196,12 +196,21 @@ def test_holes_weigh_nothing_and_stay(through, tmp_path, steps, dtype, hole, opt
         assert dtype(float(first_page(tmp_path)[1][42113])) == dtype(hole)
 
 
-@pytest.mark.parametrize("step", ["bilateral", "denoise"])
-def test_no_data_counts_neither_in_the_range_nor_beside_a_hole(through, step):
+@pytest.mark.parametrize("steps", [STEPS["bilateral"], STEPS["denoise"]])
+def test_no_data_counts_neither_in_the_range_nor_beside_a_hole(through, steps):
     values = (noisy_step()[:48, :64] * 100).astype(np.float32)
-    change = through(pierce(values, -9999), step, **no_data(-9999)) - through(values, step)
+    change = through(pierce(values, -9999), *steps, **no_data(-9999)) - through(values, *steps)
     assert np.abs(change[~HOLES]).mean() < 0.2
     assert abs(change[9, 12:30].mean()) < 1
+
+
+def test_no_data_does_not_count_as_noise(through):
+    values, levels = (noisy_step()[:48, :64] * 100).astype(np.float32), []
+    for pixels in values, pierce(values, -9999):
+        marked = through(pixels, "denoise", **no_data(-9999))
+        levels.append(float(through.result.stdout.split()[-1]))
+    assert levels[1] == pytest.approx(levels[0], rel=0.05)
+    assert np.array_equal(marked[~HOLES], through(pierce(values, np.nan), "denoise")[~HOLES])
 
 
 def test_a_hole_gains_no_weight_between_steps(through):
