@@ -20,12 +20,17 @@ OPENBOX = """<openbox_config xmlns="http://openbox.org/3.4/rc">
 </openbox_config>"""
 
 
-def wait_until(condition, what):
-    """The first true value of condition()."""
-    deadline = time.monotonic() + TIMEOUT
-    while not (value := condition()):
-        assert time.monotonic() < deadline, f"timed out waiting for {what}"
+def poll(condition, seconds):
+    """The first true value of condition(), or its last."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()) and time.monotonic() < deadline:
         time.sleep(0.1)
+    return value
+
+
+def wait_until(condition, what):
+    value = poll(condition, TIMEOUT)
+    assert value, f"timed out waiting for {what}"
     return value
 
 

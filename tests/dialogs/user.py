@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 import numpy as np
-from desktop import find, wait_until
+from desktop import HEIGHT, WIDTH, find, poll, wait_until
 
 # The title of each dialog, and its mnemonics in the menu.
 DIALOGS = {
@@ -25,6 +25,7 @@ DIALOGS = {
 
 # From the top of the Filters menu. In 2.10 ours follows Animation, and in 3 it comes last.
 SUBMENU = {2: ("i", "Left", "Down"), 3: ("End",)}
+MENU_SECONDS = 20
 
 NOT_OURS = (
     "Unable to locate theme engine",  # 2.10's theme wants one that distributions only recommend
@@ -60,8 +61,16 @@ class User:
         self.open_from_menu(*DIALOGS[name])
 
     def open_from_menu(self, title, mnemonics):
-        """Goes through Filters ▸ GPU Filters."""
-        self.press_in_gimp("alt+r", *SUBMENU[self.gimp.major], "Right", *mnemonics)
+        """Goes through Filters ▸ GPU Filters, and again if a busy GIMP lost a key."""
+
+        def choose():
+            self.desktop.xdotool("mousemove", WIDTH - 1, HEIGHT - 1)  # or it selects an item
+            self.press_in_gimp("alt+r", *SUBMENU[self.gimp.major], "Right", *mnemonics)
+            if not (started := poll(self.plug_in_is_running, MENU_SECONDS)):
+                self.desktop.press("Escape", "Escape", "Escape")
+            return started
+
+        wait_until(choose, "the plug-in to start")
         self.wait_for_dialog(title)
 
     def open_many_files(self, last_run=None):
