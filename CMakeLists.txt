@@ -19,6 +19,10 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
                     $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes> $<$<BOOL:${GF_WERROR}>:-Werror>)
 # A filter's struct lives in the bytes of a GfSettings, and GCC would miss writes to it in a copy.
 add_compile_options(-fno-strict-aliasing)
+# GCC 12 crashes as it vectorizes a reduction by these for arm64.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64 AND CMAKE_C_COMPILER_VERSION MATCHES "^12[.]")
+  add_compile_options(-fno-builtin-fmax -fno-builtin-fmin)
+endif()
 if(GF_SANITIZE)
   add_compile_options(-fsanitize=${GF_SANITIZE} -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=${GF_SANITIZE})
