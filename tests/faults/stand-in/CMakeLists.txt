@@ -9,6 +9,8 @@ target_include_directories(gf-stand-in SYSTEM PRIVATE ${GF_CUDA_INCLUDE_DIR})
 # ThreadSanitizer cannot follow coroutines. The kernels reinterpret memory, as CUDA code does.
 target_compile_options(gf-stand-in PRIVATE
                        -Og -Wno-unknown-pragmas -fno-strict-aliasing -fno-sanitize=thread)
+# Clang takes nvcc's pragmas for its own, and cannot unroll every loop.
+target_compile_options(gf-stand-in PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)
 target_link_libraries(gf-stand-in PRIVATE ${CMAKE_DL_LIBS})
 set_target_properties(gf-stand-in PROPERTIES
                       OUTPUT_NAME cuda SOVERSION 1 CXX_VISIBILITY_PRESET hidden
