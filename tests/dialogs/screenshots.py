@@ -94,7 +94,9 @@ def test_reconstruct(user, tmp_path):
     ]
     balls = [(0, 0, 0, 0.9, 1.5), (0.02, 0, 0, 0.82, -1.2), *grains]
     scan = Scan(np.arange(240) * 1.5, 220, 200, offset=7.4, tilt=1.5, radius=100.0, balls=balls)
-    folder = scan.write(tmp_path / "scan", random.poisson(scan.counts()).astype(np.uint16))
+    samples = tmp_path / "Documents/Tomography/Samples/Grains"  # longer than an entry shows
+    samples.mkdir(parents=True)
+    folder = scan.write(samples / "scan", random.poisson(scan.counts()).astype(np.uint16))
     user.search("CT scan", "reconstruct")
     user.reset()
     user.enter("a", str(folder))
