@@ -7,6 +7,9 @@
 #include "engine/core/device.h"
 #include "engine/core/stack.h"
 
+/* A `most_bytes` that keeps a job within 512 MB. */
+#define GF_STREAMING_BYTES ((gsize) 384 << 20)
+
 /* One axis of a strip, in the image's coordinates. */
 typedef struct
 {

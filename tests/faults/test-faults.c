@@ -389,6 +389,28 @@ check_no_growth (void)
   g_assert_cmpuint (stand_in->memory_peak, ==, peak);
 }
 
+static gboolean
+discard (G_GNUC_UNUSED gpointer data, G_GNUC_UNUSED int page, G_GNUC_UNUSED const GfImage *part,
+         G_GNUC_UNUSED GError **error)
+{
+  return TRUE;
+}
+
+/* Each filter also inherits the last one's allocations. */
+static void
+check_working_memory (void)
+{
+  stand_in->skips_kernels = TRUE;
+  for (const GfFilter *const *filter = gf_filters; *filter; filter++)
+    if (!((*filter)->flags & GF_FILTER_MAKES_IMAGE))
+      {
+        g_assert_true (gf_test_stream_filter (*filter, GF_SAMPLE_FLOAT, 50000, 500,
+                                              &(GfSink){ discard },
+                                              &(GfRun){ .backend = GF_BACKEND_GPU }, NULL));
+        g_assert_cmpuint (stand_in->memory_peak, <, 512 << 20);
+      }
+}
+
 static void
 check_no_cuda_for_small_jobs (void)
 {
@@ -441,6 +463,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/faults/restart/needless", check_no_needless_restart, in_subprocess);
   g_test_add_data_func ("/faults/compiling", check_cpu_works_while_driver_compiles, in_subprocess);
   g_test_add_data_func ("/faults/no-growth", check_no_growth, in_subprocess);
+  g_test_add_data_func ("/faults/working-memory", check_working_memory, in_subprocess);
   g_test_add_data_func ("/faults/no-cuda-for-small-jobs", check_no_cuda_for_small_jobs,
                         in_subprocess);
   return g_test_run ();

@@ -51,7 +51,7 @@ needs (const GfSettings *all)
   total.outlasts_retouching = settings->sigma > 0; /* one sharp stroke changes the measured blur */
   total.changes_nothing = settings->amount == 0;
   total.scratch_floats += 1 + GF_DECONVOLVE_SPARES;
-  total.most_bytes = 384 << 20;
+  total.most_bytes = GF_STREAMING_BYTES;
   total.core_seconds += CORE_SECONDS_PER_SAMPLE;
   total.margins_per_block = 4;
   return total;

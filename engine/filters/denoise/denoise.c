@@ -35,7 +35,7 @@ needs (const GfSettings *all)
     .changes_nothing = settings->amount == 0 || !(removes_noise (settings) || settings->hot_pixels),
     .scratch_floats = settings->hot_pixels,
     .grid_bytes = 4.2 * sizeof (float[3]),
-    .most_bytes = 384 << 20,
+    .most_bytes = GF_STREAMING_BYTES,
     .core_seconds = 8e-8,
     .margins_per_block = 4,
   };

@@ -9,6 +9,9 @@
 #include "engine/filters/bilateral/bilateral.h"
 #include "engine/filters/gaussian/gaussian.h"
 
+/* Up to this, smaller strips repeat little work. */
+#define NARROW_MARGIN 128
+
 static int
 count_bands (const GfSettings *settings)
 {
@@ -72,6 +75,8 @@ needs (const GfSettings *settings)
       /* The blur's scratch, a float for its result, and at most one for the band's layer. */
       total.scratch_floats += own.scratch_floats + 2;
     }
+  if (total.margins[0] <= NARROW_MARGIN)
+    total.most_bytes = GF_STREAMING_BYTES;
   return total;
 }
 

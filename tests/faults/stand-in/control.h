@@ -31,6 +31,7 @@ typedef struct
   int failure_is_sticky; /* every later call fails too, as after a fault in a kernel */
   int context_is_lost;   /* calls in it fail until it is released, as after a suspend */
   int is_compiling;      /* loading any module but the first waits until this is 0 */
+  int skips_kernels;     /* for jobs too large to compute here */
 
   /* Kept by the stand-in. */
   int n_calls, n_launches;

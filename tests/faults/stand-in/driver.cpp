@@ -307,6 +307,8 @@ cuLaunchKernel (CUfunction f, unsigned gridDimX, unsigned gridDimY, unsigned gri
   gf_stand_in.n_launches++;
   gf_stand_in.resident_warps = count_resident_blocks (f, threads, sharedMemBytes) * threads / 32;
   unused_kernels ().erase (kernel);
+  if (gf_stand_in.skips_kernels)
+    return CUDA_SUCCESS;
   queue.emplace_back ([=] {
     for (unsigned block = first; block < first + gridDimX; block++)
       run_block (*kernel, arguments.data (), block, { blockDimX, blockDimY, blockDimZ },
