@@ -5,6 +5,7 @@
 #include <gmodule.h>
 
 #include "engine/core/backend.h"
+#include "gpu/gpu.h"
 #include "gpu/nvjpeg.h"
 
 /* For the picture, and nvJPEG's coefficients and scratch. */
@@ -22,6 +23,7 @@ struct GfCardJpeg
   Pool *pool;
   CUstream stream;
   void *decoder, *state, *pinned, *buffer, *file, *decoding, *encoder, *encoding;
+  void *slot; /* pinned, as a copy from other memory holds up the launches of every thread */
   CUdeviceptr memory;
   gsize size;
   GfPlane plane;
@@ -122,7 +124,7 @@ set_up (GfCardJpeg *it)
   if (!DRIVER (create_stream, &it->stream, CU_STREAM_NON_BLOCKING))
     return FALSE;
   if (it->pool == &shared.holders)
-    return TRUE;
+    return DRIVER (allocate_pinned, &it->slot, GF_SLOT_SIZE, 0);
   if (it->pool == &shared.encoders)
     return NVJPEG (create_encoder, shared.library, &it->encoder, it->stream)
            && NVJPEG (create_encoding, shared.library, &it->encoding, it->stream)
@@ -156,6 +158,7 @@ free_coder (gpointer data)
       DESTROY (pinned);
       DESTROY (decoder);
 #undef DESTROY
+      (void) (coder->slot && DRIVER (free_pinned, coder->slot));
       (void) (coder->memory && DRIVER (free, coder->memory));
       leave (coder->stream && DRIVER (destroy_stream, coder->stream));
     }
@@ -331,9 +334,19 @@ GfCardJpeg *
 gf_card_jpeg_hold (const GfImage *picture, GfSource *source)
 {
   g_autoptr (GfCardJpeg) coder = take (&shared.holders, picture->width, picture->height);
+  const int rows = (int) (GF_SLOT_SIZE / picture->stride);
 
-  if (!coder || !write_output (coder, 0, picture, NULL))
+  if (!coder)
     return NULL;
+  for (int y = 0; y < picture->height; y += rows)
+    {
+      const GfRect area = { 0, y, picture->width, MIN (rows, picture->height - y) };
+      const GfImage part = gf_image_wrap (picture->format, area, coder->slot, picture->stride);
+
+      memcpy (part.pixels, gf_image_row (picture, y), part.stride * part.height);
+      if (!write_output (coder, 0, &part, NULL))
+        return NULL;
+    }
   source->read = read_input;
   source->data = coder;
   return g_steal_pointer (&coder);
