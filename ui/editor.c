@@ -14,6 +14,28 @@
 #define HEIGHT          640
 
 static void
+scroll_to_rows (GtkWidget *rows, const GtkAllocation *area, GtkWidget *expander)
+{
+  GtkWidget *viewport = gtk_widget_get_ancestor (rows, GTK_TYPE_VIEWPORT);
+  g_autoptr (GObject) adjustment = NULL;
+  GtkAllocation title;
+
+  g_signal_handlers_disconnect_by_func (rows, scroll_to_rows, expander);
+  if (!viewport)
+    return;
+  g_object_get (viewport, "vadjustment", &adjustment, NULL);
+  gtk_widget_get_allocation (expander, &title);
+  gtk_adjustment_clamp_page (GTK_ADJUSTMENT (adjustment), title.y, area->y + area->height);
+}
+
+/* They may open below the view, and have no place until the next layout. */
+static void
+reveal_rows (GtkWidget *rows, GtkWidget *expander)
+{
+  g_signal_connect_after (rows, "size-allocate", G_CALLBACK (scroll_to_rows), expander);
+}
+
+static void
 add_other_rows (GfPanel *panel, const GfFilter *filter)
 {
   GtkWidget *advanced = gf_box_new (GTK_ORIENTATION_VERTICAL, GF_SPACING);
@@ -38,6 +60,7 @@ add_other_rows (GfPanel *panel, const GfFilter *filter)
   gtk_widget_show_all (gf_pack (panel->controls, advanced, FALSE));
   gtk_widget_set_no_show_all (advanced, TRUE);
   g_object_bind_property (expander, "expanded", advanced, "visible", G_BINDING_SYNC_CREATE);
+  g_signal_connect (advanced, "show", G_CALLBACK (reveal_rows), expander);
 }
 
 static void
