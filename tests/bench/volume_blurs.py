@@ -24,10 +24,6 @@ def _picture(side: int) -> np.ndarray:
     return picture
 
 
-def _volume(side: int) -> np.ndarray:
-    return np.stack([np.roll(_picture(side)[..., 0], -z, 0) for z in range(side)])
-
-
 def _reference(side: int, depth: int, sigma: float, range_sigma: float = np.inf) -> Reference:
     """At some places of the middle slice, with the edges clamped."""
     picture = _picture(side)[..., 0].astype(np.float64)
@@ -124,18 +120,28 @@ def files(table: Table, folder: Path, command: Path, side: int, depth: int) -> N
 
 
 def on_the_cpu(table: Table, folder: Path, command: Path, side: int = 512) -> None:
-    source, volume = folder / "volume.nrrd", _volume(side)
+    source, target = folder / "volume.nrrd", folder / "peer.raw"
     _write(source, side, side)
-    ours, _ = _blur(command, source, side, side, "--sigma=2", "--backend=cpu")
-    peer = time_call(lambda: scipy.ndimage.gaussian_filter(volume, 2, mode="nearest"), 1)
+
+    def peer() -> np.ndarray:
+        volume = np.fromfile(source, np.float32, offset=len(HEADER.format(side, side, side)))
+        result = scipy.ndimage.gaussian_filter(volume.reshape(side, side, side), 2, mode="nearest")
+        with target.open("wb") as file:
+            file.write(result.data)
+            os.fsync(file)
+        middle: np.ndarray = result[side // 2, ..., None]
+        return middle
+
+    runs = [_blur(command, source, side, side, "--sigma=2", "--backend=cpu")[0] for _ in range(3)]
     table.row(
-        f"Gaussian, σ 2, {side}³, file to file on the CPU",
-        ours,
+        f"Gaussian, σ 2, {side}³, file to file on the CPU, median of three",
+        sorted(runs, key=lambda run: run.milliseconds)[1],
         _reference(side, side, 2),
-        "SciPy, in memory",
-        peer._replace(output=peer.output[side // 2, ..., None]),
+        "SciPy",
+        time_call(peer),
     )
     source.unlink()
+    target.unlink()
 
 
 def volume_blurs(table: Table, tool: Tool, build: Path) -> None:
