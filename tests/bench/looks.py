@@ -2,10 +2,12 @@
 """Background Blur, Tone Map and the Gaussian's dither, at 24 MP in 8-bit sRGB."""
 
 import functools
+import subprocess
 
 import numpy as np
 import references
-from measure import photograph
+import tifffile
+from measure import Timed, photograph, time_call
 
 WIDTH, HEIGHT = 6000, 4000
 SIGMA = 15
@@ -27,6 +29,20 @@ def _maps():
     }
 
 
+def _lens_blur(folder, image, grey, radius):
+    """GIMP's, less the time that GEGL takes to load both files, combine them and save."""
+    tifffile.imwrite(folder / "lens.tif", image)
+    tifffile.imwrite(folder / "map.tif", grey)
+
+    def milliseconds(*operation):
+        words = ["gegl", "lens.tif", "-o", "lens.ppm", "--", *operation]
+        words += ["aux=[", "load", "path=map.tif", "]"]
+        run = functools.partial(subprocess.run, words, cwd=folder, check=True, capture_output=True)
+        return time_call(run, 1).milliseconds
+
+    return Timed(milliseconds("lens-blur", f"radius={radius}") - milliseconds("over"), None)
+
+
 def _rows(table, tool, runner):
     image = photograph(WIDTH, HEIGHT, 3, np.uint8)
     arguments = f"sigma-x={SIGMA} sigma-y={SIGMA}"
@@ -41,15 +57,21 @@ def _rows(table, tool, runner):
             tool.run, runner, "background-blur", image, srgb=True, grey_map=grey
         )
         for sigma in DISC_SIGMAS:
-            table.row(
-                f"Background Blur, {name}, `disc`, σ {sigma}",
-                run(f"sigma={sigma} aperture=disc"),
-                references.background_blur(image, grey, sigma, "disc"),
-                "`gaussian`",
-                run(f"sigma={sigma}"),
-                peer_reference=None,
-                least_psnr=LEAST_DISC_PSNR,
-            )
+            disc = run(f"sigma={sigma} aperture=disc")
+            peers = {"`gaussian`": run(f"sigma={sigma}")}
+            if runner == "cpu":
+                peers["GIMP's Lens Blur"] = _lens_blur(tool.folder, image, grey, 2 * sigma)
+            reference = references.background_blur(image, grey, sigma, "disc")
+            for peer, timed in peers.items():
+                table.row(
+                    f"Background Blur, {name}, `disc`, σ {sigma}",
+                    disc,
+                    reference,
+                    peer,
+                    timed,
+                    peer_reference=None,
+                    least_psnr=LEAST_DISC_PSNR,
+                )
         table.row(
             f"Background Blur, {name}",
             run(),
