@@ -133,7 +133,7 @@ sum_chords (int n_sums, const GfDiscOp *op, int x, int row, GfFloats *chords)
       GfFloats chord = chords[c] = gf_load (middle);
 
       /* For the next column: the processor does not foresee a walk down so many rows. */
-      __builtin_prefetch (middle + op->reach + 2 * GF_LANES, 0, 2);
+      __builtin_prefetch (middle + (op->reach + 2 * GF_LANES), 0, 2);
       for (int dx = 1; dx <= op->reach; dx++)
         chords[dx * n_sums + c] = chord += gf_load (middle - dx) + gf_load (middle + dx);
     }
