@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
+/* Each Huffman code says where the next starts, so one walk through them waits on every load.
+ * Several pieces of the scan are therefore walked in step, by a state machine without branches. */
+
 #include "files/codecs/jpeg-scan.h"
 
 #include <setjmp.h>
@@ -9,14 +12,24 @@
 #include <jpeglib.h>
 
 #include "engine/core/memory.h"
+#include "engine/primitives/pixel-math.h"
 
 enum
 {
-  LONGEST_CODE = 16,          /* bits */
-  WINDOW = 12,                /* bits, in which several codes are passed at once */
-  PADDING = DCTSIZE2 * 4 + 8, /* bytes: the longest block, and a word */
-  END_OF_BLOCK = DCTSIZE2,
-  INVALID = 3 * DCTSIZE2
+  LONGEST_CODE = 16, /* bits */
+  LONGEST_JUMP = 32, /* likewise, with the value */
+  WINDOW = 12,       /* bits, in which several codes are passed at once */
+  MOST_JOINED = 7,   /* coefficients that those before the last may pass */
+  PADDING = 16,      /* bytes that may be read beyond the data */
+
+  N_LANES = 6,
+  WARM_UP = 1 << 15, /* bits in which a walk from anywhere nearly always falls into step */
+
+  /* Added to a count of coefficients, these give sums that no other code does. */
+  END_OF_BLOCK = DCTSIZE2 + 16,
+  INVALID = END_OF_BLOCK + DCTSIZE2,
+  BLOCK_STATES = INVALID + DCTSIZE2,
+  DAMAGED = 6 * BLOCK_STATES /* after the most blocks that an MCU has here */
 };
 
 /* The bits that some codes take with their values, and the coefficients that they pass. */
@@ -25,14 +38,44 @@ typedef struct
   guint8 bits, passed;
 } Jump;
 
+typedef enum
+{
+  DC,
+  SEVERAL_AC,
+  ONE_AC, /* near a block's end */
+  N_KINDS
+} Kind;
+
+/* A state's number is BLOCK_STATES times the block in the MCU, plus the coefficients passed. A jump
+ * leads to the entry of that sum, which describes the state that it amounts to. */
 typedef struct
 {
-  Jump dc[1 << LONGEST_CODE], ac[1 << LONGEST_CODE];
-  Jump several[1 << WINDOW]; /* of no bits where the first code is longer */
-} Tables;
+  guint16 number, window_start;
+  guint32 ends_mcu;
+} State;
+
+typedef struct
+{
+  State states[DAMAGED + BLOCK_STATES];
+  Jump windows[N_KINDS * NUM_HUFF_TBLS << WINDOW]; /* of no bits where the first code is longer */
+  Jump codes[N_KINDS * NUM_HUFF_TBLS][1 << LONGEST_CODE];
+} Machine;
+
+typedef struct
+{
+  gsize bit, n_mcus;
+  const State *state;
+} Walk;
+
+typedef struct
+{
+  Walk start, walk; /* the start is a guess, unless it is an interval's */
+  gsize end;
+  gboolean ends_interval;
+} Piece;
 
 static void
-tabulate (const JHUFF_TBL *table, gboolean is_dc, Jump *jumps)
+tabulate (const JHUFF_TBL *table, Kind kind, Jump *codes)
 {
   int at = 0;
 
@@ -40,73 +83,144 @@ tabulate (const JHUFF_TBL *table, gboolean is_dc, Jump *jumps)
     for (int i = 0; i < table->bits[length]; i++)
       {
         const int symbol = table->huffval[count++], size = symbol & 15, run = symbol >> 4;
-        const int passed = is_dc               ? (symbol < 12 ? 1 : INVALID)
+        const int passed = kind == DC          ? (symbol < 12 ? 1 : INVALID)
                            : size || run == 15 ? run + 1
                            : run               ? INVALID
                                                : END_OF_BLOCK;
 
         for (int n = 1 << (LONGEST_CODE - length); n > 0 && at < 1 << LONGEST_CODE; n--)
-          jumps[at++] = (Jump){ length + size, passed };
+          codes[at++] = (Jump){ length + size, passed };
       }
   while (at < 1 << LONGEST_CODE)
-    jumps[at++] = (Jump){ 0, INVALID };
+    codes[at++] = (Jump){ 1, INVALID };
 }
 
-static void
-join_codes (Tables *tables)
+static Jump
+join_codes (const Jump *codes, int window, int most_joined)
 {
-  for (int window = 0; window < 1 << WINDOW; window++)
+  Jump sum = { 0 };
+
+  while (sum.bits < WINDOW && sum.passed <= most_joined)
     {
-      Jump sum = { 0 };
+      const guint16 first = window << (LONGEST_CODE - WINDOW + sum.bits);
+      const guint16 last = first | ((1 << (LONGEST_CODE - WINDOW + sum.bits)) - 1);
+      const Jump next = codes[first];
 
-      while (sum.bits < WINDOW && sum.passed < END_OF_BLOCK / 2)
-        {
-          const guint16 first = window << (LONGEST_CODE - WINDOW + sum.bits);
-          const guint16 last = first | ((1 << (LONGEST_CODE - WINDOW + sum.bits)) - 1);
-          const Jump next = tables->ac[first];
-
-          if (next.passed == INVALID || memcmp (&next, &tables->ac[last], sizeof next) != 0)
-            break;
-          sum = (Jump){ sum.bits + next.bits, sum.passed + next.passed };
-        }
-      tables->several[window] = sum;
+      if (next.passed == INVALID || memcmp (&next, &codes[last], sizeof next) != 0)
+        break;
+      sum.bits += next.bits;
+      sum.passed = MIN (sum.passed + next.passed, END_OF_BLOCK);
     }
+  return sum;
 }
 
-/* At least 57 bits, from the highest down. */
-static inline guint64
-peek (const guint8 *bytes, guint64 bit)
+/* Returns where its windows start. Components that share a table share its place in the cache. */
+static int
+add_table (Machine *machine, JHUFF_TBL *const *tables, int number, Kind kind)
+{
+  const int index = N_KINDS * number + kind;
+
+  tabulate (tables[number], kind, machine->codes[index]);
+  for (int window = 0; window < 1 << WINDOW; window++)
+    machine->windows[index << WINDOW | window] =
+        join_codes (machine->codes[index], window, kind == SEVERAL_AC ? MOST_JOINED : 0);
+  return index << WINDOW;
+}
+
+static gboolean
+build_machine (Machine *machine, const struct jpeg_decompress_struct *jpeg)
+{
+  const int n_luma = jpeg->max_h_samp_factor * jpeg->max_v_samp_factor, n_blocks = n_luma + 2;
+  int starts[3][N_KINDS];
+
+  for (int c = 0; c < 3; c++)
+    {
+      const jpeg_component_info *part = jpeg->cur_comp_info[c];
+
+      if (part->h_samp_factor * part->v_samp_factor != (c == 0 ? n_luma : 1))
+        return FALSE;
+      starts[c][DC] = add_table (machine, jpeg->dc_huff_tbl_ptrs, part->dc_tbl_no, DC);
+      for (Kind kind = SEVERAL_AC; kind <= ONE_AC; kind++)
+        starts[c][kind] = add_table (machine, jpeg->ac_huff_tbl_ptrs, part->ac_tbl_no, kind);
+    }
+  for (int number = 0; number < DAMAGED + BLOCK_STATES; number++)
+    {
+      const int block = number / BLOCK_STATES, count = number % BLOCK_STATES;
+      const int next = (block + 1) % n_blocks;
+      const Kind kind = count == 0 ? DC : count + MOST_JOINED < DCTSIZE2 ? SEVERAL_AC : ONE_AC;
+      State *state = &machine->states[number];
+
+      if (block < n_blocks && count < DCTSIZE2)
+        *state = (State){ number, starts[MAX (block - n_luma + 1, 0)][kind] };
+      else if (block < n_blocks
+               && (count == DCTSIZE2 || (count >= END_OF_BLOCK && count < INVALID)))
+        *state = (State){ next * BLOCK_STATES, starts[MAX (next - n_luma + 1, 0)][DC], next == 0 };
+      else
+        *state = (State){ DAMAGED, starts[0][DC] };
+    }
+  return TRUE;
+}
+
+static inline void
+step (const Machine *machine, const guint8 *bytes, Walk *walk)
 {
   guint64 word;
 
-  memcpy (&word, bytes + bit / 8, sizeof word);
-  return GUINT64_FROM_BE (word) << bit % 8;
+  memcpy (&word, bytes + walk->bit / 8, sizeof word);
+  word = GUINT64_FROM_BE (word) << walk->bit % 8;
+
+  const Jump *jump = &machine->windows[walk->state->window_start + (word >> (64 - WINDOW))];
+
+  if (G_UNLIKELY (jump->bits == 0))
+    jump = &machine->codes[walk->state->window_start >> WINDOW][word >> (64 - LONGEST_CODE)];
+  walk->bit += jump->bits;
+  walk->state = &machine->states[(gsize) walk->state->number + jump->passed];
+  walk->n_mcus += walk->state->ends_mcu;
 }
 
-/* A window comes from the word before, which has enough bits left, so as not to wait for a load. */
-static inline gboolean
-pass_block (const Tables *tables, const guint8 *bytes, guint64 *bit)
+/* As far as is sure to stay within each piece. */
+static void
+walk_in_step (const Machine *machine, const guint8 *bytes, Piece *pieces)
 {
-  guint64 word = peek (bytes, *bit);
-  Jump jump = tables->dc[word >> (64 - LONGEST_CODE)];
-  int count = jump.passed;
-
-  for (*bit += jump.bits; count < DCTSIZE2; *bit += jump.bits)
+  for (gsize n_steps = 1; n_steps > 0;)
     {
-      jump = tables->several[word << jump.bits >> (64 - WINDOW)];
-      word = peek (bytes, *bit);
-      if (jump.bits == 0 || count + jump.passed % END_OF_BLOCK >= DCTSIZE2)
-        jump = tables->ac[word >> (64 - LONGEST_CODE)];
-      count += jump.passed;
+      Walk walks[N_LANES];
+
+      n_steps = G_MAXSIZE;
+      for (int i = 0; i < N_LANES; i++)
+        {
+          walks[i] = pieces[i].walk;
+          n_steps = MIN (n_steps, (pieces[i].end - walks[i].bit) / LONGEST_JUMP);
+        }
+      for (gsize n = n_steps; n > 0; n--)
+        {
+          GF_UNROLLED
+          for (int i = 0; i < N_LANES; i++)
+            step (machine, bytes, &walks[i]);
+        }
+      for (int i = 0; i < N_LANES; i++)
+        pieces[i].walk = walks[i];
     }
-  return count == DCTSIZE2 || (jump.passed >= END_OF_BLOCK && jump.passed < INVALID);
 }
 
-/* Copies the bytes up to the next marker, less the zeros that follow 0xff. Returns that marker. */
+static Walk
+guess_walk (const Machine *machine, const guint8 *bytes, gsize bit)
+{
+  Walk walk = { .bit = bit - WARM_UP, .state = machine->states };
+
+  while (walk.bit < bit)
+    {
+      step (machine, bytes, &walk);
+      walk.state = walk.state->number == DAMAGED ? machine->states : walk.state;
+    }
+  walk.n_mcus = 0;
+  return walk;
+}
+
+/* Appends the bytes up to the next marker, less the zeros that follow 0xff. Returns that marker. */
 static int
 unstuff (const guint8 **from, const guint8 *end, GByteArray *bytes)
 {
-  g_byte_array_set_size (bytes, 0);
   for (const guint8 *at; (at = memchr (*from, 0xff, end - *from)) && at + 1 < end;)
     {
       g_byte_array_append (bytes, *from, at - *from + (at[1] == 0));
@@ -117,40 +231,77 @@ unstuff (const guint8 **from, const guint8 *end, GByteArray *bytes)
   return 0;
 }
 
+/* A piece for each restart interval, or several for a long one. */
 static gboolean
-check_scan (const struct jpeg_decompress_struct *jpeg, Tables *tables, GByteArray *bytes)
+cut_pieces (const struct jpeg_decompress_struct *jpeg, const Machine *machine, gsize n_intervals,
+            GByteArray *bytes, GArray *pieces)
 {
   static const guint8 padding[PADDING];
-  const int across = jpeg->max_h_samp_factor, down = jpeg->max_v_samp_factor;
   const guint8 *from = jpeg->src->next_input_byte, *end = from + jpeg->src->bytes_in_buffer;
-  guint n_left = ((jpeg->image_width - 1) / DCTSIZE / across + 1)
-                 * ((jpeg->image_height - 1) / DCTSIZE / down + 1);
 
-  for (int c = 0; c < 3; c++)
+  for (gsize i = 0; i < n_intervals; i++)
     {
-      const jpeg_component_info *part = jpeg->cur_comp_info[c];
+      const gsize first = 8 * (gsize) bytes->len;
 
-      if (part->h_samp_factor * part->v_samp_factor != (c == 0 ? across * down : 1))
+      if (unstuff (&from, end, bytes)
+          != (i + 1 < n_intervals ? JPEG_RST0 + (int) (i % 8) : JPEG_EOI))
         return FALSE;
-      tabulate (jpeg->dc_huff_tbl_ptrs[part->dc_tbl_no], TRUE, tables[c].dc);
-      tabulate (jpeg->ac_huff_tbl_ptrs[part->ac_tbl_no], FALSE, tables[c].ac);
-      join_codes (&tables[c]);
+
+      const gsize length = 8 * (gsize) bytes->len - first;
+      const gsize count = length > (gsize) 4 * N_LANES * WARM_UP ? N_LANES : 1;
+      Walk start = { .bit = first, .state = machine->states };
+
+      for (gsize n = 1; n < count; n++)
+        {
+          const Walk next = guess_walk (machine, bytes->data, first + n * length / count);
+
+          g_array_append_vals (pieces, &(Piece){ start, start, next.bit }, 1);
+          start = next;
+        }
+      g_array_append_vals (pieces, &(Piece){ start, start, first + length, TRUE }, 1);
     }
-  for (int interval = 0; n_left > 0; interval++)
+  g_byte_array_append (bytes, padding, sizeof padding);
+  return TRUE;
+}
+
+/* Takes the pieces from `*piece` to the interval's end. One whose start was guessed wrongly is
+ * walked again. */
+static gboolean
+finish_interval (const Machine *machine, const guint8 *bytes, const Piece **piece, gsize n_mcus)
+{
+  for (Walk walk = (*piece)->start;;)
     {
-      const int marker = unstuff (&from, end, bytes);
-      const guint64 n_bits = 8 * (guint64) bytes->len;
-      const guint8 *data = g_byte_array_append (bytes, padding, sizeof padding)->data;
-      guint64 bit = 0;
+      const Piece *it = (*piece)++;
 
-      for (guint n = jpeg->restart_interval ? MIN (jpeg->restart_interval, n_left) : n_left; n > 0;
-           n--, n_left--)
-        for (int block = 1 - across * down; block < 3; block++)
-          if (!pass_block (&tables[MAX (block, 0)], data, &bit) || bit > n_bits)
-            return FALSE;
-      if (n_bits - bit >= 8 || marker != (n_left > 0 ? JPEG_RST0 + interval % 8 : JPEG_EOI))
-        return FALSE;
+      if (walk.bit == it->start.bit && walk.state->number == it->start.state->number)
+        walk = (Walk){ it->walk.bit, walk.n_mcus + it->walk.n_mcus, it->walk.state };
+      while (walk.bit < it->end && walk.n_mcus < n_mcus)
+        step (machine, bytes, &walk);
+      if (it->ends_interval)
+        return walk.n_mcus == n_mcus && walk.state->number == 0 && it->end - walk.bit < 8;
     }
+}
+
+static gboolean
+check_scan (const struct jpeg_decompress_struct *jpeg, GByteArray *bytes)
+{
+  const gsize n_mcus = (gsize) ((jpeg->image_width - 1) / DCTSIZE / jpeg->max_h_samp_factor + 1)
+                       * ((jpeg->image_height - 1) / DCTSIZE / jpeg->max_v_samp_factor + 1);
+  const gsize interval = jpeg->restart_interval ? jpeg->restart_interval : n_mcus;
+  g_autofree Machine *machine = g_new (Machine, 1);
+  g_autoptr (GArray) pieces = g_array_new (FALSE, FALSE, sizeof (Piece));
+
+  if (!build_machine (machine, jpeg)
+      || !cut_pieces (jpeg, machine, (n_mcus - 1) / interval + 1, bytes, pieces))
+    return FALSE;
+  for (guint i = 0; i + N_LANES <= pieces->len; i += N_LANES)
+    walk_in_step (machine, bytes->data, &g_array_index (pieces, Piece, i));
+
+  const Piece *piece = (const Piece *) pieces->data;
+
+  for (gsize done = 0; done < n_mcus; done += interval)
+    if (!finish_interval (machine, bytes->data, &piece, MIN (interval, n_mcus - done)))
+      return FALSE;
   return TRUE;
 }
 
@@ -186,7 +337,6 @@ gf_jpeg_is_plain_and_sound (GBytes *file)
   jmp_buf escape;
   struct jpeg_error_mgr errors;
   struct jpeg_decompress_struct jpeg = { .err = jpeg_std_error (&errors), .client_data = &escape };
-  g_autofree Tables *tables = g_new (Tables, 3);
   g_autoptr (GByteArray) bytes = g_byte_array_sized_new ((guint) g_bytes_get_size (file) + PADDING);
 
   gf_memory_prefer_huge_pages (bytes->data, g_bytes_get_size (file));
@@ -194,7 +344,7 @@ gf_jpeg_is_plain_and_sound (GBytes *file)
   errors.emit_message = give_up_on_warning;
 
   const gboolean is_sound = g_bytes_get_size (file) < G_MAXINT && read_plain_header (&jpeg, file)
-                            && check_scan (&jpeg, tables, bytes);
+                            && check_scan (&jpeg, bytes);
 
   jpeg_destroy_decompress (&jpeg);
   return is_sound;

@@ -8,5 +8,5 @@
 
 /* Whether the file is one scan of YCbCr, subsampled as cameras do, whose Huffman codes are all
  * valid and make exactly the picture's blocks. Then libjpeg would find no damage either. It takes
- * half of the time that libjpeg needs to skip the rows. */
+ * a quarter of the time that libjpeg needs to skip the rows. */
 gboolean gf_jpeg_is_plain_and_sound (GBytes *file);

@@ -79,6 +79,25 @@ def test_optimized_tables_and_restart_markers(run, command, folder, tmp_path, su
         assert_alike(tmp_path / "card" / name, tmp_path / "cpu" / name)
 
 
+def test_a_long_scan_whose_blocks_all_look_alike(run, folder):
+    """Three grey blocks are relabelled as one MCU, so its start cannot be guessed midway."""
+    Image.fromarray(noise((520, 3 * 520))).save(folder / "a.jpg")
+    data = (folder / "a.jpg").read_bytes()
+    frame, scan = data.index(b"\xff\xc0"), data.index(b"\xff\xda")
+    data = (
+        data[:frame]
+        + bytes.fromhex("ffc0 0011 08 0208 0208 03 011100 021100 031100")
+        + data[frame + 13 : scan]
+        + bytes.fromhex("ffda 000c 03 0100 0200 0300 003f00")
+        + data[scan + 10 :]
+    )
+    (folder / "a.jpg").write_bytes(data)
+    (folder / "gap.jpg").write_bytes(data[:200_000] + data[201_000:])
+    names, messages = run(*BLUR, "-o", "card/", status=1)
+    assert names == [BOTH]
+    assert len([it for it in messages if "damaged" in it]) == 1
+
+
 def test_a_turned_picture_is_only_encoded_on_the_card(run, folder, tmp_path):
     exif = Image.Exif()
     exif[0x112] = 6
