@@ -27,6 +27,7 @@ add_library(gf-files STATIC
   codecs/table.c
   codecs/tiff-description.c
   codecs/tiff-file.c
+  codecs/tiff-lzw.c
   codecs/tiff-output.c
   codecs/tiff-pixels.c
   codecs/tiff-writer.c

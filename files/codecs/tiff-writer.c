@@ -5,6 +5,7 @@
 
 #include "files/codecs/encoder.h"
 #include "files/codecs/tiff-description.h"
+#include "files/codecs/tiff-lzw.h"
 #include "files/codecs/tiff-output.h"
 #include "files/color.h"
 #include "files/metadata/tags.h"
@@ -266,10 +267,8 @@ encode_chunks (Chunks *chunks, int piece, TIFF *tiff)
           memset ((guint8 *) memcpy (chunk + y * row_size, row, used) + used, 0, row_size - used);
         }
       memset (chunk + n_rows * row_size, 0, (first.height - n_rows) * row_size);
-      if ((TIFFIsTiled (tiff)
-               ? TIFFWriteEncodedTile (tiff, i, chunk, -1)
-               : TIFFWriteEncodedStrip (tiff, i, chunk, (tmsize_t) (n_rows * row_size)))
-          < 0)
+      if (!gf_tiff_write_chunk (tiff, i, chunk,
+                                (TIFFIsTiled (tiff) ? first.height : n_rows) * row_size))
         return FALSE;
     }
   return chunk != NULL;

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Pictures that are large enough to be decoded and encoded in pieces, on several threads."""
 
+import subprocess
+
 import numpy as np
 import pytest
 import tifffile
@@ -49,6 +51,33 @@ def test_a_compressed_tiff_gives_what_a_plain_one_does(command, tmp_path, pixels
     tifffile.imwrite(tmp_path / "packed.tif", pixels, compression="zlib", predictor=True, **layout)
     command(*BLUR, "--jobs=1", "-o", "out/", "plain.tif", "packed.tif")
     assert_array_equal(load(tmp_path / "out/packed.tif"), load(tmp_path / "out/plain.tif"))
+
+
+@pytest.mark.parametrize(
+    ("dtype", "options"),
+    [
+        (np.uint8, "-c lzw"),
+        (np.uint8, "-c lzw:2"),
+        (np.uint8, "-c lzw:2 -p separate"),
+        (np.uint8, "-c lzw:2 -t -w 256 -l 112"),
+        (np.uint16, "-c lzw:2"),
+        (np.uint16, "-c lzw:2 -B"),
+        (np.uint16, "-c lzw -B"),
+    ],
+)
+def test_libtiff_reads_our_lzw(command, tmp_path, pixels, dtype, options):
+    def convert(*words):
+        subprocess.run(["tiffcp", *words], cwd=tmp_path, check=True)
+
+    tifffile.imwrite(tmp_path / "plain.tif", dtype(pixels) * dtype(251), metadata=None)
+    convert(*options.split(), "plain.tif", "packed.tif")
+    command(*BLUR, "-o", "out/", "plain.tif", "packed.tif")
+    convert("-c", "none", "out/packed.tif", "unpacked.tif")
+    unpacked = tifffile.imread(tmp_path / "unpacked.tif")
+    unpacked = np.moveaxis(unpacked, 0, 2) if "separate" in options else unpacked
+    assert_array_equal(unpacked, tifffile.imread(tmp_path / "out/plain.tif"))
+    with tifffile.TiffFile(tmp_path / "out/packed.tif") as tiff:
+        assert tiff.pages[0].compression == 5
 
 
 @pytest.mark.parametrize("name", ["in.jpg", "in.png", "in.tif"])
