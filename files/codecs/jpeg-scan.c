@@ -50,14 +50,14 @@ typedef enum
  * leads to the entry of that sum, which describes the state that it amounts to. */
 typedef struct
 {
-  guint16 number, window_start;
-  guint32 ends_mcu;
+  const Jump *windows;
+  guint32 number, ends_mcu;
 } State;
 
 typedef struct
 {
   State states[DAMAGED + BLOCK_STATES];
-  Jump windows[N_KINDS * NUM_HUFF_TBLS << WINDOW]; /* of no bits where the first code is longer */
+  Jump windows[N_KINDS * NUM_HUFF_TBLS][1 << WINDOW]; /* of no bits where a code is longer */
   Jump codes[N_KINDS * NUM_HUFF_TBLS][1 << LONGEST_CODE];
 } Machine;
 
@@ -114,24 +114,24 @@ join_codes (const Jump *codes, int window, int most_joined)
   return sum;
 }
 
-/* Returns where its windows start. Components that share a table share its place in the cache. */
-static int
+/* Returns its windows. Components that share a table share its place in the cache. */
+static const Jump *
 add_table (Machine *machine, JHUFF_TBL *const *tables, int number, Kind kind)
 {
   const int index = N_KINDS * number + kind;
 
   tabulate (tables[number], kind, machine->codes[index]);
   for (int window = 0; window < 1 << WINDOW; window++)
-    machine->windows[index << WINDOW | window] =
+    machine->windows[index][window] =
         join_codes (machine->codes[index], window, kind == SEVERAL_AC ? MOST_JOINED : 0);
-  return index << WINDOW;
+  return machine->windows[index];
 }
 
 static gboolean
 build_machine (Machine *machine, const struct jpeg_decompress_struct *jpeg)
 {
   const int n_luma = jpeg->max_h_samp_factor * jpeg->max_v_samp_factor, n_blocks = n_luma + 2;
-  int starts[3][N_KINDS];
+  const Jump *windows[3][N_KINDS];
 
   for (int c = 0; c < 3; c++)
     {
@@ -139,9 +139,9 @@ build_machine (Machine *machine, const struct jpeg_decompress_struct *jpeg)
 
       if (part->h_samp_factor * part->v_samp_factor != (c == 0 ? n_luma : 1))
         return FALSE;
-      starts[c][DC] = add_table (machine, jpeg->dc_huff_tbl_ptrs, part->dc_tbl_no, DC);
+      windows[c][DC] = add_table (machine, jpeg->dc_huff_tbl_ptrs, part->dc_tbl_no, DC);
       for (Kind kind = SEVERAL_AC; kind <= ONE_AC; kind++)
-        starts[c][kind] = add_table (machine, jpeg->ac_huff_tbl_ptrs, part->ac_tbl_no, kind);
+        windows[c][kind] = add_table (machine, jpeg->ac_huff_tbl_ptrs, part->ac_tbl_no, kind);
     }
   for (int number = 0; number < DAMAGED + BLOCK_STATES; number++)
     {
@@ -151,34 +151,48 @@ build_machine (Machine *machine, const struct jpeg_decompress_struct *jpeg)
       State *state = &machine->states[number];
 
       if (block < n_blocks && count < DCTSIZE2)
-        *state = (State){ number, starts[MAX (block - n_luma + 1, 0)][kind] };
+        *state = (State){ windows[MAX (block - n_luma + 1, 0)][kind], number };
       else if (block < n_blocks
                && (count == DCTSIZE2 || (count >= END_OF_BLOCK && count < INVALID)))
-        *state = (State){ next * BLOCK_STATES, starts[MAX (next - n_luma + 1, 0)][DC], next == 0 };
+        *state = (State){ windows[MAX (next - n_luma + 1, 0)][DC], next * BLOCK_STATES, next == 0 };
       else
-        *state = (State){ DAMAGED, starts[0][DC] };
+        *state = (State){ windows[0][DC], DAMAGED };
     }
   return TRUE;
 }
 
-static inline void
-step (const Machine *machine, const guint8 *bytes, Walk *walk)
+/* At least 57 bits, from the highest down. */
+static inline guint64
+peek (const guint8 *bytes, gsize bit)
 {
   guint64 word;
 
-  memcpy (&word, bytes + walk->bit / 8, sizeof word);
-  word = GUINT64_FROM_BE (word) << walk->bit % 8;
-
-  const Jump *jump = &machine->windows[walk->state->window_start + (word >> (64 - WINDOW))];
-
-  if (G_UNLIKELY (jump->bits == 0))
-    jump = &machine->codes[walk->state->window_start >> WINDOW][word >> (64 - LONGEST_CODE)];
-  walk->bit += jump->bits;
-  walk->state = &machine->states[(gsize) walk->state->number + jump->passed];
-  walk->n_mcus += walk->state->ends_mcu;
+  memcpy (&word, bytes + bit / 8, sizeof word);
+  return GUINT64_FROM_BE (word) << bit % 8;
 }
 
-/* As far as is sure to stay within each piece. */
+/* Returns what is left of the word. */
+static inline guint64
+step (const Machine *machine, guint64 word, Walk *walk)
+{
+  const Jump *windows = walk->state->windows;
+  gsize bits = windows[word >> (64 - WINDOW)].bits, passed = windows[word >> (64 - WINDOW)].passed;
+
+  if (G_UNLIKELY (bits == 0))
+    {
+      const Jump jump = machine->codes[(const Jump (*)[1 << WINDOW]) windows - machine->windows]
+                                      [word >> (64 - LONGEST_CODE)];
+
+      bits = jump.bits;
+      passed = jump.passed;
+    }
+  walk->bit += bits;
+  walk->state = &machine->states[walk->state->number + passed];
+  walk->n_mcus += walk->state->ends_mcu;
+  return word << bits;
+}
+
+/* As far as is sure to stay within each piece. A word has enough bits for two steps. */
 static void
 walk_in_step (const Machine *machine, const guint8 *bytes, Piece *pieces)
 {
@@ -190,13 +204,13 @@ walk_in_step (const Machine *machine, const guint8 *bytes, Piece *pieces)
       for (int i = 0; i < N_LANES; i++)
         {
           walks[i] = pieces[i].walk;
-          n_steps = MIN (n_steps, (pieces[i].end - walks[i].bit) / LONGEST_JUMP);
+          n_steps = MIN (n_steps, (pieces[i].end - walks[i].bit) / LONGEST_JUMP / 2);
         }
       for (gsize n = n_steps; n > 0; n--)
         {
           GF_UNROLLED
           for (int i = 0; i < N_LANES; i++)
-            step (machine, bytes, &walks[i]);
+            step (machine, step (machine, peek (bytes, walks[i].bit), &walks[i]), &walks[i]);
         }
       for (int i = 0; i < N_LANES; i++)
         pieces[i].walk = walks[i];
@@ -210,7 +224,7 @@ guess_walk (const Machine *machine, const guint8 *bytes, gsize bit)
 
   while (walk.bit < bit)
     {
-      step (machine, bytes, &walk);
+      step (machine, peek (bytes, walk.bit), &walk);
       walk.state = walk.state->number == DAMAGED ? machine->states : walk.state;
     }
   walk.n_mcus = 0;
@@ -276,7 +290,7 @@ finish_interval (const Machine *machine, const guint8 *bytes, const Piece **piec
       if (walk.bit == it->start.bit && walk.state->number == it->start.state->number)
         walk = (Walk){ it->walk.bit, walk.n_mcus + it->walk.n_mcus, it->walk.state };
       while (walk.bit < it->end && walk.n_mcus < n_mcus)
-        step (machine, bytes, &walk);
+        step (machine, peek (bytes, walk.bit), &walk);
       if (it->ends_interval)
         return walk.n_mcus == n_mcus && walk.state->number == 0 && it->end - walk.bit < 8;
     }
