@@ -16,6 +16,9 @@
 /* Leaves the rest of a large card to others, and keeps the kernels' indices within 32 bits. */
 #define MAX_MEMORY_BUDGET ((gsize) 2 << 30)
 
+/* Without copies to overlap, larger strips are faster. But nvJPEG's coders need room too. */
+#define RESIDENT_SHARE 16
+
 static void
 close_device (GfDevice *device)
 {
@@ -60,6 +63,7 @@ gf_gpu_open (gboolean *present, GError **error)
   available += gf_device_count_bytes (device);
   device->memory_budget = MIN (available / 4 * 3, MAX_MEMORY_BUDGET);
   device->strip_budget = MIN (STRIP_BUDGET, device->memory_budget);
+  device->resident_budget = total / RESIDENT_SHARE;
   device->least_margins[0] = LEAST_MARGINS_ACROSS;
   device->least_margins[1] = LEAST_MARGINS_DOWN;
   return device;

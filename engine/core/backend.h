@@ -91,8 +91,9 @@ struct GfDevice
 {
   const GfBackend *backend;
   GfDeviceKind kind;
-  gsize strip_budget;  /* bytes of working memory at which the back end is fastest */
-  gsize memory_budget; /* the most bytes that a job should plan to hold */
+  gsize strip_budget;    /* bytes of working memory at which the back end is fastest */
+  gsize resident_budget; /* likewise, for a picture that is whole on the card already */
+  gsize memory_budget;   /* the most bytes that a job should plan to hold */
   /* A strip's least width and height, in multiples of the filter's margin, which each cut
    * repeats. */
   int least_margins[2];

@@ -2,6 +2,8 @@
 
 #include "engine/core/strip.h"
 
+#include "gpu/jpeg.h"
+
 /* Strips end on the borders of GEGL's tiles where they can. */
 #define TILE_SIZE 128
 
@@ -55,20 +57,21 @@ gf_strip_choose_size (const GfDevice *device, const GfStack *stack, const GfRegi
                       const GfNeeds *needs, int size[3])
 {
   const int *margins = needs->margins;
+  const gsize granted = gf_card_jpeg_source_plane (stack->pages) ? device->resident_budget : 0;
 
   size[0] = region->area.width;
   size[1] = region->area.height;
   size[2] = margins[2] > 0 ? region->n_pages : 1;
 
   /* For speed: whole rows as long as possible, and never so small that the margins dominate. */
-  while (gf_strip_count_bytes (stack, needs, size) > device->strip_budget)
+  while (gf_strip_count_bytes (stack, needs, size) > MAX (device->strip_budget, granted))
     if (!halve (&size[2], device->least_margins[1] * margins[2])
         && !halve (&size[1], MAX (device->least_margins[1] * margins[1], TILE_SIZE))
         && !halve (&size[0], MAX (device->least_margins[0] * margins[0], TILE_SIZE)))
       break;
 
   const gsize budget =
-      MIN (needs->most_bytes ? needs->most_bytes : G_MAXSIZE, device->memory_budget);
+      MIN (needs->most_bytes ? MAX (needs->most_bytes, granted) : G_MAXSIZE, device->memory_budget);
 
   /* For memory: the side that is longest against its margin, down to the margin's own size. */
   while (gf_strip_count_bytes (stack, needs, size) > budget)
