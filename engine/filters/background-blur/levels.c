@@ -52,6 +52,13 @@ level_variance (const GfBlurLevels *levels, int level)
   return level < levels->n_levels ? ldexpf (1, -level) : 0;
 }
 
+/* Up to this value of the map, a level has no share. */
+static guint16
+highest_grey_without (const GfBlurLevels *levels, int level)
+{
+  return (guint16) floorf (GF_MAP_WHITE * sqrtf (level_variance (levels, level + 1)));
+}
+
 GfSettings
 gf_blur_level_gaussian (double sigma, int level)
 {
@@ -142,15 +149,18 @@ add_box (GfBlurLevels *levels, int level, GfStep *gaussian, GfRect box, GfBlendL
     .weights = gf_plane_reshape (&levels->weights, window.width, window.height),
     .bloom = (float) exp2 (MOST_BLOOM_STOPS * levels->settings->highlights / 100) - 1,
   };
+  const gboolean shows =
+      gf_map_survey_merge (&levels->survey, &box).most > highest_grey_without (levels, level);
 
   if (!gf_device_stage (levels->device, part.progress_start, part.progress_start))
     return;
-  levels->device->backend->cut_layer (levels->device, &cut);
   blend.map = crop (&levels->map, window_of (levels->whole), box);
   blend.ramp = (GfRamp){ low, high };
-  if (levels->settings->aperture == GF_APERTURE_DISC)
+  if (shows)
+    levels->device->backend->cut_layer (levels->device, &cut);
+  if (shows && levels->settings->aperture == GF_APERTURE_DISC)
     blend.layer = blur_with_disc (levels, level, &part, &cut, blend.ramp);
-  else
+  else if (shows)
     {
       blend.layer = blur (levels, gaussian, part, cut.layer, &levels->blurred);
       if (cut.weights.pixels)
@@ -220,10 +230,9 @@ static GArray *
 find_boxes (const GfBlurLevels *levels, GfRect area, int first, int last)
 {
   const GfSettings gaussian = gf_blur_level_gaussian (levels->settings->sigma, first);
-  const GfGreyRange greys = {
-    .least = (guint16) floorf (GF_MAP_WHITE * sqrtf (level_variance (levels, last + 1))),
-    .most = (guint16) ceilf (GF_MAP_WHITE * sqrtf (level_variance (levels, first - 1)))
-  };
+  const GfGreyRange greys = { .least = highest_grey_without (levels, last),
+                              .most = (guint16) ceilf (
+                                  GF_MAP_WHITE * sqrtf (level_variance (levels, first - 1))) };
   const double overhead =
       box_overhead (levels->device)
       * (gf_gaussian_works_in_place (&gaussian, &levels->strip) ? MATRIX_OVERHEAD : 1);

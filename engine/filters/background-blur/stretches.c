@@ -8,9 +8,10 @@ classify (const GfMapSurvey *survey, GfRect area, int margin)
   const GfRect window = { area.x - margin, area.y - margin, area.width + 2 * margin,
                           area.height + 2 * margin };
 
-  if (gf_map_survey_merge (survey, &area).is_black)
+  if (gf_map_survey_merge (survey, &area).most == 0)
     return GF_STRETCH_BLACK;
-  return gf_map_survey_merge (survey, &window).is_white ? GF_STRETCH_WHITE : GF_STRETCH_MIXED;
+  return gf_map_survey_merge (survey, &window).least == GF_MAP_WHITE ? GF_STRETCH_WHITE
+                                                                     : GF_STRETCH_MIXED;
 }
 
 static void

@@ -10,9 +10,6 @@
 /* For each sample of an RGB pixel: a layer, its blur, the composite and the map. */
 #define SCRATCH_FLOATS 4
 
-/* The cap on a job's memory. Margins too wide for it are read again for each strip. */
-#define MOST_BYTES ((gsize) 416 << 20)
-
 static int
 count_levels (double sigma)
 {
@@ -29,7 +26,7 @@ needs (const GfSettings *all)
   result.margins[0] = result.margins[1] = gf_blur_level_margin (settings, 0);
   result.dithers = settings->dither;
   result.scratch_floats += SCRATCH_FLOATS;
-  result.most_bytes = MOST_BYTES;
+  result.most_bytes = GF_STREAMING_BYTES;
   result.core_seconds = CORE_SECONDS_PER_SAMPLE;
   return result;
 }

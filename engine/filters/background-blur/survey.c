@@ -4,9 +4,7 @@
 
 #include "engine/core/parallel.h"
 
-static const GfMapCell empty_cell = { .greys = { GF_MAP_WHITE, 0 },
-                                      .is_black = true,
-                                      .is_white = true };
+static const GfMapCell empty_cell = { .greys = { GF_MAP_WHITE, 0 }, .least = GF_MAP_WHITE };
 
 GfMapSurvey
 gf_map_survey_new (const GfRect *area)
@@ -38,16 +36,16 @@ widen_range (GfGreyRange *range, const guint16 *values, int count)
 static inline void
 add_to_cell (GfMapCell *cell, const guint16 *values, int count)
 {
-  guint16 all = GF_MAP_WHITE, any = 0;
+  guint16 least = GF_MAP_WHITE, most = 0;
 
   for (int i = 0; i < count; i++)
     {
-      all &= values[i];
-      any |= values[i];
+      least = MIN (least, values[i]);
+      most = MAX (most, values[i]);
     }
-  cell->is_black &= any == 0;
-  cell->is_white &= all == GF_MAP_WHITE;
-  if (any != 0 && all != GF_MAP_WHITE)
+  cell->least = MIN (cell->least, least);
+  cell->most = MAX (cell->most, most);
+  if (most > 0 && least < GF_MAP_WHITE)
     widen_range (&cell->greys, values, count);
 }
 
@@ -117,8 +115,8 @@ gf_map_survey_merge (const GfMapSurvey *survey, const GfRect *area)
   for (int y = cells.y; y < cells.y + cells.height; y++)
     for (int x = cells.x; x < cells.x + cells.width; x++)
       {
-        sum.is_black &= cell_at (survey, x, y)->is_black;
-        sum.is_white &= cell_at (survey, x, y)->is_white;
+        sum.least = MIN (sum.least, cell_at (survey, x, y)->least);
+        sum.most = MAX (sum.most, cell_at (survey, x, y)->most);
       }
   return sum;
 }

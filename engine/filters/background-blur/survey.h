@@ -17,8 +17,8 @@ typedef struct
 
 typedef struct
 {
-  GfGreyRange greys;       /* without pure black and white; if empty, `least` > `most` */
-  bool is_black, is_white; /* in every pixel */
+  GfGreyRange greys; /* without pure black and white; if empty, `least` > `most` */
+  guint16 least, most;
 } GfMapCell;
 
 typedef struct
@@ -35,7 +35,7 @@ GfMapSurvey gf_map_survey_new (const GfRect *area);
 void gf_map_survey_add (GfMapSurvey *survey, const GfRect *part, const guint8 *pixels, gsize stride,
                         int n_threads);
 
-/* Merges the flags, but not the ranges, of the cells that `area` touches. */
+/* Merges the extremes, but not the greys, of the cells that `area` touches. */
 GfMapCell gf_map_survey_merge (const GfMapSurvey *survey, const GfRect *area);
 
 /* Disjoint GfRects that cover every pixel of `area` whose value is in `range`. They are chosen for
