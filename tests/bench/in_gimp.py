@@ -2,7 +2,10 @@
 """The wait inside real GIMP 3, for one 24 MP 8-bit RGB layer."""
 
 import statistics
+import subprocess
+import sys
 import time
+from operator import itemgetter
 
 import deblurring
 import denoising
@@ -17,6 +20,15 @@ from support.session import Gimp
 OWN_GAUSSIAN_TOLERANCE = 0.05
 # Lets a finished plug-in's process end, so that it does not slow the next.
 SETTLE_SECONDS = 0.5
+# Leaves two conversions in babl's cache that GIMP's colour tools leave there.
+USE_BABL = """
+import ctypes
+babl = ctypes.CDLL("libbabl-0.1.so.0")
+babl.babl_init()
+for target in b"Y float", b"CIE Lab alpha float":
+    babl.babl_fish(b"R'G'B' u8", target)
+babl.babl_exit()
+"""
 
 
 class Layer:
@@ -124,21 +136,20 @@ def _deblur_row(table, gimp):
 def _used_profile_rows(table, home, pixels):
     """babl keeps the conversions that a process used, and times some of them at every start."""
     for profile in ("fresh", "used"):
-        with Gimp(home) as gimp:
+        if profile == "used":
+            subprocess.run([sys.executable, "-c", USE_BABL], env=home.environment(), check=True)
+            assert "CIE Lab" in (home.path / ".cache/babl/babl-fishes").read_text()
+        with Gimp(home, GLIBC_TUNABLES="") as gimp:
             layer = Layer(gimp, pixels)
             layer.merge("gpufilters:gaussian", repeats=1)
-            table.row(
-                f"Gaussian procedure, in a {profile} profile",
-                layer.procedure("plug-in-gpu-gaussian"),
-                references.gaussian(pixels, 4, srgb=True),
-                "our live filter",
-                layer.merge("gpufilters:gaussian"),
-            )
-            small = Layer(gimp, pixels[:256, :256])
-            for precision in ("U16-NON-LINEAR", "FLOAT-LINEAR", "U8-NON-LINEAR"):
-                gimp.eval(f"(gimp-image-convert-precision {small.original} PRECISION-{precision})")
-                small.merge("gegl:shadows-highlights", repeats=1)
-                small.merge("gegl:saturation", "#:scale 1.2", 1)
+            # In turns, since a machine's speed drifts by more than the two differ.
+            turns = [
+                (layer.procedure("plug-in-gpu-gaussian"), layer.merge("gpufilters:gaussian"))
+                for _ in range(5)
+            ]
+            ours, live = (sorted(it, key=itemgetter(0))[2] for it in zip(*turns, strict=True))
+            job = f"Gaussian procedure, in a {profile} profile"
+            table.row(job, ours, references.gaussian(pixels, 4, srgb=True), "our live filter", live)
 
 
 def in_gimp(table, tool, build):
