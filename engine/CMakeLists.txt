@@ -17,6 +17,7 @@ add_library(gf-engine STATIC
   core/queue.c
   core/rank.c
   core/settings.c
+  core/srgb.c
   core/stack.c
   core/step.c
   core/stream.c

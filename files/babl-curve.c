@@ -3,6 +3,7 @@
 #include "files/babl-curve.h"
 
 #include "engine/core/image.h"
+#include "engine/core/srgb.h"
 
 static void
 convert (float *rgb, int n_pixels, gpointer fish)
@@ -10,9 +11,26 @@ convert (float *rgb, int n_pixels, gpointer fish)
   babl_process (fish, rgb, rgb, n_pixels);
 }
 
+static GfTrc
+simplest_trc (const Babl *format)
+{
+  const Babl *srgb = babl_trc ("sRGB"), *red = NULL, *green = NULL, *blue = NULL;
+
+  if (gf_babl_trc (format) != GF_TRC_SPACE)
+    return gf_babl_trc (format);
+  babl_space_get (babl_format_get_space (format), NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
+                  &red, &green, &blue);
+  return red == srgb && green == srgb && blue == srgb ? GF_TRC_SRGB : GF_TRC_SPACE;
+}
+
 const GfCurve *
 gf_babl_curve (const Babl *stored, const Babl *wanted, GError **error)
 {
+  const GfTrc from = simplest_trc (stored), to = simplest_trc (wanted);
+
+  if (from != to && from != GF_TRC_SPACE && to != GF_TRC_SPACE)
+    return gf_srgb_curve (from == GF_TRC_SRGB ? GF_SRGB_DECODING : GF_SRGB_ENCODING, error);
+
   static GMutex lock;
   static GHashTable *curves;
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);

@@ -8,8 +8,8 @@
 
 #include <babl/babl.h>
 
-/* Both formats are RGB in float. Curves stay for the life of the process, as babl's own
- * conversions do. */
+/* Both formats are RGB in float, of one space. Curves stay for the life of the process, as babl's
+ * own conversions do. */
 const GfCurve *gf_babl_curve (const Babl *stored, const Babl *wanted, GError **error);
 
 /* A tone curve, as babl's models spell it. */

@@ -5,6 +5,7 @@
 
 #include "files/color.h"
 
+#include "engine/core/srgb.h"
 #include "files/babl-curve.h"
 
 #include <glib/gi18n-lib.h>
@@ -47,7 +48,7 @@ gf_cicp_decode (int transfer, double value)
     case 8:
       return value;
     case 13:
-      return value <= 0.04045 ? value / 12.92 : pow ((value + 0.055) / 1.055, 2.4);
+      return gf_srgb_decode (value);
     case CICP_PQ:
       return pow (fmax (pq - 107.0 / 128, 0) / (2413.0 / 128 - 2392.0 / 128 * pq), 8192.0 / 1305);
     case 17:
@@ -196,8 +197,7 @@ find_space (GBytes *profile)
 static const GfCurve *
 find_decoding (const GfPage *page, GfNotes *notes, GError **error)
 {
-  const GfCurve *srgb =
-      gf_babl_curve (babl_format ("R'G'B' float"), babl_format ("RGB float"), error);
+  const GfCurve *srgb = gf_srgb_curve (GF_SRGB_DECODING, error);
 
   return srgb && page->profile ? find_profile_curve (page->profile, srgb, notes, error) : srgb;
 }
@@ -217,7 +217,6 @@ gf_page_format_with_curves (const GfPage *page, GfFormat *format, GfNotes *notes
 
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&babl_lock);
 
-  start_babl ();
   if (page->tone != GF_TONE_LINEAR)
     {
       const GfCurve *decoding = find_decoding (page, notes, error);
@@ -228,8 +227,7 @@ gf_page_format_with_curves (const GfPage *page, GfFormat *format, GfNotes *notes
           return decoding != NULL;
         }
     }
-  format->to_light[GF_LIGHT_PERCEPTUAL] =
-      gf_babl_curve (babl_format ("RGB float"), babl_format ("R~G~B~ float"), error);
+  format->to_light[GF_LIGHT_PERCEPTUAL] = gf_srgb_curve (GF_SRGB_ENCODING, error);
   return format->to_light[GF_LIGHT_PERCEPTUAL] != NULL;
 }
 
