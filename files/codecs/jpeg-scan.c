@@ -231,13 +231,16 @@ guess_walk (const Machine *machine, const guint8 *bytes, gsize bit)
   return walk;
 }
 
-/* Appends the bytes up to the next marker, less the zeros that follow 0xff. Returns that marker. */
+/* Copies the bytes up to the next marker, less the zeros that follow 0xff. Returns that marker. */
 static int
-unstuff (const guint8 **from, const guint8 *end, GByteArray *bytes)
+unstuff (const guint8 **from, const guint8 *end, guint8 **to)
 {
   for (const guint8 *at; (at = memchr (*from, 0xff, end - *from)) && at + 1 < end;)
     {
-      g_byte_array_append (bytes, *from, at - *from + (at[1] == 0));
+      const gsize count = at - *from + (at[1] == 0);
+
+      memcpy (*to, *from, count);
+      *to += count;
       *from = at + 2;
       if (at[1] != 0)
         return at[1];
@@ -248,33 +251,32 @@ unstuff (const guint8 **from, const guint8 *end, GByteArray *bytes)
 /* A piece for each restart interval, or several for a long one. */
 static gboolean
 cut_pieces (const struct jpeg_decompress_struct *jpeg, const Machine *machine, gsize n_intervals,
-            GByteArray *bytes, GArray *pieces)
+            guint8 *bytes, GArray *pieces)
 {
-  static const guint8 padding[PADDING];
   const guint8 *from = jpeg->src->next_input_byte, *end = from + jpeg->src->bytes_in_buffer;
+  guint8 *to = bytes;
 
   for (gsize i = 0; i < n_intervals; i++)
     {
-      const gsize first = 8 * (gsize) bytes->len;
+      const gsize first = 8 * (gsize) (to - bytes);
 
-      if (unstuff (&from, end, bytes)
-          != (i + 1 < n_intervals ? JPEG_RST0 + (int) (i % 8) : JPEG_EOI))
+      if (unstuff (&from, end, &to) != (i + 1 < n_intervals ? JPEG_RST0 + (int) (i % 8) : JPEG_EOI))
         return FALSE;
 
-      const gsize length = 8 * (gsize) bytes->len - first;
+      const gsize length = 8 * (gsize) (to - bytes) - first;
       const gsize count = length > (gsize) 4 * N_LANES * WARM_UP ? N_LANES : 1;
       Walk start = { .bit = first, .state = machine->states };
 
       for (gsize n = 1; n < count; n++)
         {
-          const Walk next = guess_walk (machine, bytes->data, first + n * length / count);
+          const Walk next = guess_walk (machine, bytes, first + n * length / count);
 
           g_array_append_vals (pieces, &(Piece){ start, start, next.bit }, 1);
           start = next;
         }
       g_array_append_vals (pieces, &(Piece){ start, start, first + length, TRUE }, 1);
     }
-  g_byte_array_append (bytes, padding, sizeof padding);
+  memset (to, 0, PADDING);
   return TRUE;
 }
 
@@ -297,7 +299,7 @@ finish_interval (const Machine *machine, const guint8 *bytes, const Piece **piec
 }
 
 static gboolean
-check_scan (const struct jpeg_decompress_struct *jpeg, GByteArray *bytes)
+check_scan (const struct jpeg_decompress_struct *jpeg, guint8 *bytes)
 {
   const gsize n_mcus = (gsize) ((jpeg->image_width - 1) / DCTSIZE / jpeg->max_h_samp_factor + 1)
                        * ((jpeg->image_height - 1) / DCTSIZE / jpeg->max_v_samp_factor + 1);
@@ -309,12 +311,12 @@ check_scan (const struct jpeg_decompress_struct *jpeg, GByteArray *bytes)
       || !cut_pieces (jpeg, machine, (n_mcus - 1) / interval + 1, bytes, pieces))
     return FALSE;
   for (guint i = 0; i + N_LANES <= pieces->len; i += N_LANES)
-    walk_in_step (machine, bytes->data, &g_array_index (pieces, Piece, i));
+    walk_in_step (machine, bytes, &g_array_index (pieces, Piece, i));
 
   const Piece *piece = (const Piece *) pieces->data;
 
   for (gsize done = 0; done < n_mcus; done += interval)
-    if (!finish_interval (machine, bytes->data, &piece, MIN (interval, n_mcus - done)))
+    if (!finish_interval (machine, bytes, &piece, MIN (interval, n_mcus - done)))
       return FALSE;
   return TRUE;
 }
@@ -351,14 +353,15 @@ gf_jpeg_is_plain_and_sound (GBytes *file)
   jmp_buf escape;
   struct jpeg_error_mgr errors;
   struct jpeg_decompress_struct jpeg = { .err = jpeg_std_error (&errors), .client_data = &escape };
-  g_autoptr (GByteArray) bytes = g_byte_array_sized_new ((guint) g_bytes_get_size (file) + PADDING);
+  g_autofree guint8 *bytes = g_try_malloc (g_bytes_get_size (file) + PADDING);
 
-  gf_memory_prefer_huge_pages (bytes->data, g_bytes_get_size (file));
+  if (!bytes)
+    return FALSE;
+  gf_memory_prefer_huge_pages (bytes, g_bytes_get_size (file));
   errors.error_exit = give_up;
   errors.emit_message = give_up_on_warning;
 
-  const gboolean is_sound = g_bytes_get_size (file) < G_MAXINT && read_plain_header (&jpeg, file)
-                            && check_scan (&jpeg, bytes);
+  const gboolean is_sound = read_plain_header (&jpeg, file) && check_scan (&jpeg, bytes);
 
   jpeg_destroy_decompress (&jpeg);
   return is_sound;

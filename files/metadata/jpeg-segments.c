@@ -54,7 +54,7 @@ is_named (const GfMetadataBlock *block, guint32 marker, const char *name)
 static int
 find_marker (FILE *file)
 {
-  guint8 buffer[1 << 14];
+  guint8 buffer[1 << 16];
 
   for (gsize wanted = 2, size; (size = fread (buffer, 1, wanted, file)) > 1; wanted = sizeof buffer)
     {
