@@ -19,7 +19,7 @@ enum
   CODE_BITS = 12,
 
   N_LANES = 4,
-  HASH_BITS = 15,
+  HASH_BITS = 14,
   LEAST_SIZE = 1 << 16 /* bytes that repay the clearing of the dictionaries */
 };
 
