@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#define _GNU_SOURCE /* NOLINT: for sync_file_range and renameat2 */
+#define _GNU_SOURCE /* NOLINT: for fallocate, sync_file_range and renameat2 */
 
 #include "files/disk.h"
 
@@ -15,6 +15,14 @@
 
 #define ACCESS_LIST      "system.posix_acl_access"
 #define ACCESS_LIST_SIZE 4096
+
+void
+gf_disk_reserve (G_GNUC_UNUSED int descriptor, G_GNUC_UNUSED gint64 size)
+{
+#ifdef FALLOC_FL_KEEP_SIZE
+  fallocate (descriptor, FALLOC_FL_KEEP_SIZE, 0, size);
+#endif
+}
 
 void
 gf_disk_start_writing (G_GNUC_UNUSED int descriptor)

@@ -6,6 +6,11 @@
 #include <windows.h>
 
 void
+gf_disk_reserve (G_GNUC_UNUSED int descriptor, G_GNUC_UNUSED gint64 size)
+{
+}
+
+void
 gf_disk_start_writing (G_GNUC_UNUSED int descriptor)
 {
 }

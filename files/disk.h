@@ -30,6 +30,9 @@ gf_file_write_failed (GError **error, const char *reason)
   return FALSE;
 }
 
+/* Where the system offers it, allots a file room in one go, which makes writing it faster. */
+void gf_disk_reserve (int descriptor, gint64 size);
+
 /* Where the system offers it, has the disk start on what was written so far. It then works while
  * more is made, and flushing the file has little to wait for. */
 void gf_disk_start_writing (int descriptor);

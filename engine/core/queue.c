@@ -4,7 +4,7 @@
 
 typedef struct
 {
-  GfImage *image;
+  GfImage *image; /* NULL for getting ready */
   int page;
 } Entry;
 
@@ -25,6 +25,11 @@ write_entry (gpointer item, gpointer data)
   g_autofree Entry *entry = item;
   GfQueue *queue = data;
 
+  if (!entry->image)
+    {
+      queue->sink.get_ready (queue->sink.data);
+      return;
+    }
   if (!g_atomic_int_get (&queue->is_stopped)
       && !queue->sink.write (queue->sink.data, entry->page, entry->image, &queue->error))
     g_atomic_int_set (&queue->is_stopped, TRUE);
@@ -42,6 +47,8 @@ gf_queue_new (const GfSink *sink, int length)
     queue->writer = g_thread_pool_new (write_entry, queue, 1, TRUE, &no_thread);
   if (no_thread && queue->writer)
     g_thread_pool_free (g_steal_pointer (&queue->writer), TRUE, FALSE);
+  if (queue->writer && sink->get_ready)
+    g_thread_pool_push (queue->writer, g_new0 (Entry, 1), NULL);
   return queue;
 }
 

@@ -86,6 +86,9 @@ typedef struct
   gboolean (*open) (gpointer data, const GfShape *shape, GError **error);
 
   gboolean takes_floats; /* so the result is not rounded to the input's type */
+
+  /* Optional: what a GfQueue's thread does while the first page is made. */
+  void (*get_ready) (gpointer data);
 } GfSink;
 
 static inline gboolean

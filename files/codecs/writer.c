@@ -36,6 +36,19 @@ gf_writer_new (const char *path, const GfEncoding *encoding, const GfDocument *d
   return writer;
 }
 
+static gboolean
+open_file (GfWriter *writer)
+{
+  return writer->file || (writer->file = g_fopen (writer->path, "wb" GF_NOT_INHERITED));
+}
+
+void
+gf_writer_reserve (GfWriter *writer, gint64 least_size)
+{
+  if (open_file (writer))
+    gf_disk_reserve (fileno (writer->file), least_size);
+}
+
 /* Blends in linear light, as GIMP does. */
 static float
 put_on_white (float value, float alpha, const GfCurve *curve, int color)
@@ -86,7 +99,7 @@ replace (const GfImage **pixels, GfImage **owned, GfImage *next)
 static gboolean
 encode (GfWriter *writer, const GfPage *page, const GfImage *pixels, GError **error)
 {
-  if (!writer->file && !(writer->file = g_fopen (writer->path, "wb" GF_NOT_INHERITED)))
+  if (!open_file (writer))
     return gf_file_write_failed (error, "");
   errno = 0;
   if (!writer->encoding.codec->encoder->write (writer, page, pixels, error))

@@ -14,6 +14,9 @@ gboolean gf_writer_check_pages (const GfCodec *codec, int n_pages, GError **erro
 GfWriter *gf_writer_new (const char *path, const GfEncoding *encoding, const GfDocument *document,
                          GfNotes *notes, GError **error);
 
+/* See gf_disk_reserve (). A failure is left for the first page to report. */
+void gf_writer_reserve (GfWriter *writer, gint64 least_size);
+
 /* Appends a page. `pixels` gives the size and the channels, and may have any sample type; `page`
  * gives the rest. What the format cannot hold is converted, with a note. */
 gboolean gf_writer_add (GfWriter *writer, const GfPage *page, const GfImage *pixels,

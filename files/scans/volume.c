@@ -89,6 +89,17 @@ start_file (const Volume *volume, int index, GError **error)
   return gf_writer_new (path, &encoding, &document, NULL, error);
 }
 
+static void
+reserve_file (gpointer data)
+{
+  Volume *volume = data;
+  const GfVolumePlan *plan = &volume->plan;
+
+  if (!volume->names && (volume->writer = start_file (volume, plan->first, NULL)))
+    gf_writer_reserve (volume->writer,
+                       (gint64) sizeof (float) * plan->side * plan->side * plan->count);
+}
+
 static gboolean
 write_slice (gpointer data, int index, const GfImage *slice, GError **error)
 {
@@ -260,7 +271,9 @@ gf_volume_file_new (const GfVolumePlan *plan, GError **error)
   Volume *volume = g_new0 (Volume, 1);
   g_autoptr (GfVolumeFile) file = &volume->file;
 
-  *file = (GfVolumeFile){ .sink = { write_slice, volume }, .finish = finish, .free = free_volume };
+  *file = (GfVolumeFile){ .sink = { write_slice, volume, .get_ready = reserve_file },
+                          .finish = finish,
+                          .free = free_volume };
   volume->plan = *plan;
   volume->plan.path = volume->path = g_strdup (plan->path);
   if (!choose_format (volume, plan->path, error) || !check_names (volume, error)

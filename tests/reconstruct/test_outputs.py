@@ -108,6 +108,18 @@ def test_whole_or_not_at_all(reconstruct, scan, out):
     assert "Volume" not in reconstruct.run(scan, "--skip-existing", out=out).stdout
 
 
+@pytest.mark.skipif(not shutil.which("strace"), reason="strace is not installed")
+@pytest.mark.parametrize("out", ["volume.tif", "volume.nrrd"])
+def test_room_is_reserved_where_the_disk_allows(reconstruct, scan, tmp_path, out):
+    reconstruct.run(scan, out=out)
+    whole, log = (tmp_path / out).read_bytes(), tmp_path / "calls"
+    refuse = ["strace", "-fo", log, "-e", "fallocate", "-e", "inject=fallocate:error=EOPNOTSUPP"]
+    reconstruct.run(scan, "--overwrite", out=out, prefix=refuse)
+    assert (tmp_path / out).read_bytes() == whole
+    (size,) = re.findall(r"KEEP_SIZE, 0, (\d+)", log.read_text())
+    assert 0.9 * len(whole) < int(size) <= len(whole)
+
+
 def test_a_failed_overwrite_puts_the_old_slices_back(reconstruct, scan, tmp_path):
     reconstruct.run(scan, out="slices")
     first, second, last = sorted((tmp_path / "slices").iterdir())

@@ -190,6 +190,15 @@ write_slice (gpointer data, int index, const GfImage *slice, GError **error)
   return tee->file->sink.write (tee->file->sink.data, index, slice, error);
 }
 
+static void
+get_ready (gpointer data)
+{
+  const GfSink *file = &((const Tee *) data)->file->sink;
+
+  if (file->get_ready)
+    file->get_ready (file->data);
+}
+
 static gboolean
 write_volume (const GfStream *stream, GfRun *run, GError **error)
 {
@@ -208,9 +217,10 @@ write_volume (const GfStream *stream, GfRun *run, GError **error)
   gf_describe_volume (&job->plan, run->notes);
   if (file->remark)
     gf_notes_add (run->notes, GF_NOTE_WARNING, "%s", file->remark);
-  if (!gf_volume_reconstruct (job->own, job->setup.detector, job->setup.geometry,
-                              &(GfSink){ write_slice, &(Tee){ stream, file, shown } }, &task,
-                              1.0 - STRETCH_SHARE, error))
+  if (!gf_volume_reconstruct (
+          job->own, job->setup.detector, job->setup.geometry,
+          &(GfSink){ write_slice, &(Tee){ stream, file, shown }, .get_ready = get_ready }, &task,
+          1.0 - STRETCH_SHARE, error))
     return FALSE;
   gf_task_step (&task, STRETCH_SHARE);
   if ((shown->len > 0 && !gf_stretch (shown, &task, error)) || !file->finish (file, error))
