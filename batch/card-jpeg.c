@@ -43,7 +43,8 @@ decode_on_card (const GfFileJob *job, const GfReader *reader, GfSource *source)
 
   g_autoptr (GBytes) file = g_bytes_new_take (contents, size);
 
-  return gf_jpeg_is_plain_and_sound (file) ? gf_card_jpeg_decode (file, source) : NULL;
+  return gf_jpeg_is_plain_and_sound (file, gf_card_jpeg_walk) ? gf_card_jpeg_decode (file, source)
+                                                              : NULL;
 }
 
 GBytes *

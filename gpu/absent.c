@@ -83,6 +83,12 @@ gf_card_jpeg_trim (void)
 {
 }
 
+gboolean
+gf_card_jpeg_walk (G_GNUC_UNUSED const GfHuffmanOp *op)
+{
+  return FALSE;
+}
+
 GfCardJpeg *
 gf_card_jpeg_decode (G_GNUC_UNUSED GBytes *file, G_GNUC_UNUSED GfSource *source)
 {

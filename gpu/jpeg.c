@@ -6,6 +6,7 @@
 
 #include "engine/core/backend.h"
 #include "gpu/gpu.h"
+#include "gpu/kernels/huffman-arguments.h"
 #include "gpu/nvjpeg.h"
 
 /* For the picture, and nvJPEG's coefficients and scratch. */
@@ -30,6 +31,8 @@ struct GfCardJpeg
   gboolean has_failed;
 };
 
+extern const unsigned long long gf_huffman_code[];
+
 static GfNvjpeg nvjpeg;
 
 /* The context and the library's handle exist while any coder does. */
@@ -37,12 +40,13 @@ static struct
 {
   GMutex lock;
   GCond given_back;
-  Pool decoders, encoders, holders;
+  Pool decoders, encoders, holders, walkers;
   int n_waiting;
   CUdevice device;
   CUcontext context;
   void *library;
-} shared = { .decoders.most = 6, .encoders.most = 4, .holders.most = 4 };
+  CUmodule huffman;
+} shared = { .decoders.most = 6, .encoders.most = 4, .holders.most = 4, .walkers.most = 4 };
 
 #define DRIVER(member, ...) GF_DRIVER_CALL (NULL, member, __VA_ARGS__)
 #define NVJPEG(member, ...) check (nvjpeg.member (__VA_ARGS__), #member)
@@ -114,8 +118,9 @@ start_library (void)
                   && DRIVER (retain_context, &shared.context, shared.device)))
              && DRIVER (set_context_flags, shared.device, CU_CTX_SCHED_BLOCKING_SYNC)
              && DRIVER (push_context, shared.context)
-             && leave (NVJPEG (create, GF_NVJPEG_GPU_HYBRID, NULL, NULL, GF_NVJPEG_INTERPOLATES,
-                               &shared.library)));
+             && leave ((shared.huffman || DRIVER (load_module, &shared.huffman, gf_huffman_code))
+                       && NVJPEG (create, GF_NVJPEG_GPU_HYBRID, NULL, NULL, GF_NVJPEG_INTERPOLATES,
+                                  &shared.library)));
 }
 
 static gboolean
@@ -123,7 +128,7 @@ set_up (GfCardJpeg *it)
 {
   if (!DRIVER (create_stream, &it->stream, CU_STREAM_NON_BLOCKING))
     return FALSE;
-  if (it->pool == &shared.holders)
+  if (it->pool == &shared.holders || it->pool == &shared.walkers)
     return DRIVER (allocate_pinned, &it->slot, GF_SLOT_SIZE, 0);
   if (it->pool == &shared.encoders)
     return NVJPEG (create_encoder, shared.library, &it->encoder, it->stream)
@@ -194,7 +199,7 @@ wait_for_coder (Pool *pool)
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&shared.lock);
 
   if (pool->most > 0 && !start_library ())
-    shared.decoders.most = shared.encoders.most = 0;
+    shared.decoders.most = shared.encoders.most = shared.walkers.most = 0;
   for (shared.n_waiting++; !pool->idle && pool->count >= pool->most && pool->most > 0;)
     g_cond_wait (&shared.given_back, &shared.lock);
   shared.n_waiting--;
@@ -239,16 +244,24 @@ void
 gf_card_jpeg_trim (void)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&shared.lock);
+  Pool *pools[] = { &shared.decoders, &shared.encoders, &shared.holders, &shared.walkers };
+  int n_in_use = 0;
 
-  g_slist_free_full (g_steal_pointer (&shared.decoders.idle), free_coder);
-  g_slist_free_full (g_steal_pointer (&shared.encoders.idle), free_coder);
-  g_slist_free_full (g_steal_pointer (&shared.holders.idle), free_coder);
-  if (!shared.context || shared.decoders.count + shared.encoders.count + shared.holders.count > 0)
+  for (gsize i = 0; i < G_N_ELEMENTS (pools); i++)
+    {
+      g_slist_free_full (g_steal_pointer (&pools[i]->idle), free_coder);
+      n_in_use += pools[i]->count;
+    }
+  if (!shared.context || n_in_use > 0)
     return;
-  if (shared.library && DRIVER (push_context, shared.context))
-    leave (NVJPEG (destroy, shared.library));
+  if (shared.huffman && DRIVER (push_context, shared.context))
+    {
+      DRIVER (unload_module, shared.huffman);
+      leave (shared.library && NVJPEG (destroy, shared.library));
+    }
   DRIVER (release_context, shared.device);
   shared.library = shared.context = NULL;
+  shared.huffman = NULL;
 }
 
 /* For what a filter measures on the host, and for the CPU if it takes over. */
@@ -306,6 +319,63 @@ const GfPlane *
 gf_card_jpeg_sink_plane (const GfSink *sink)
 {
   return sink->write == write_output ? &((GfCardJpeg *) sink->data)->plane : NULL;
+}
+
+/* Copies bytes through the coder's slot. */
+static gboolean
+relay (GfCardJpeg *coder, gpointer host, CUdeviceptr card, gsize size, gboolean uploads)
+{
+  for (gsize done = 0, count; done < size; done += count)
+    {
+      count = MIN (size - done, GF_SLOT_SIZE);
+      if (uploads)
+        memcpy (coder->slot, (guint8 *) host + done, count);
+      if (!copy (coder,
+                 &(CUDA_MEMCPY2D){
+                     .srcMemoryType = uploads ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE,
+                     .srcHost = coder->slot,
+                     .srcDevice = card + done,
+                     .srcPitch = count,
+                     .dstMemoryType = uploads ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_HOST,
+                     .dstHost = coder->slot,
+                     .dstDevice = card + done,
+                     .dstPitch = count,
+                     .WidthInBytes = count,
+                     .Height = 1 },
+                 NULL))
+        return FALSE;
+      if (!uploads)
+        memcpy ((guint8 *) host + done, coder->slot, count);
+    }
+  return TRUE;
+}
+
+gboolean
+gf_card_jpeg_walk (const GfHuffmanOp *op)
+{
+  const gsize pieces_size = op->n_pieces * sizeof *op->pieces;
+  const gsize size = sizeof *op->tables + pieces_size + op->n_bytes;
+  /* Whole rows of 3 MB, so that the memory seldom has to grow. */
+  g_autoptr (GfCardJpeg) coder = take (&shared.walkers, 1 << 20, (int) (size / (3 << 20)) + 1);
+
+  if (!coder)
+    return FALSE;
+
+  const CUdeviceptr pieces = coder->memory + sizeof *op->tables, bytes = pieces + pieces_size;
+  GfHuffmanArguments arguments = { *op, gf_divide_up ((int) op->n_pieces, GF_WARP) };
+  CUfunction kernel;
+
+  arguments.op.tables = (gpointer) coder->memory;
+  arguments.op.pieces = (gpointer) pieces;
+  arguments.op.bytes = (gpointer) bytes;
+  return relay (coder, (gpointer) op->tables, coder->memory, sizeof *op->tables, TRUE)
+         && relay (coder, op->pieces, pieces, pieces_size, TRUE)
+         && relay (coder, (gpointer) op->bytes, bytes, op->n_bytes, TRUE)
+         && TRY (coder,
+                 DRIVER (get_function, &kernel, shared.huffman, "huffman_walk")
+                     && DRIVER (launch, kernel, arguments.blocks_across, 1, 1, GF_WARP, 1, 1, 0,
+                                coder->stream, (void *[]){ &arguments, &(unsigned){ 0 } }, NULL))
+         && relay (coder, op->pieces, pieces, pieces_size, FALSE);
 }
 
 GfCardJpeg *

@@ -8,7 +8,7 @@
 #pragma once
 
 #include "engine/core/stack.h"
-#include "engine/primitives/plane.h"
+#include "engine/primitives/huffman.h"
 
 /* A decoder or an encoder, with one RGB picture. There are few, so getting one may wait. */
 typedef struct GfCardJpeg GfCardJpeg;
@@ -18,6 +18,9 @@ gboolean gf_card_jpeg_is_available (void);
 
 /* Whether any thread is waiting for a coder. */
 gboolean gf_card_jpeg_has_queue (void);
+
+/* Walks every piece. The pointers are the host's. */
+gboolean gf_card_jpeg_walk (const GfHuffmanOp *op);
 
 /* The file must be sound, as nvJPEG reports no damage. Points `source`, which has the picture's
  * size, at the pixels. */

@@ -1,234 +1,40 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Each Huffman code says where the next starts, so one walk through them waits on every load.
- * Several pieces of the scan are therefore walked in step, by a state machine without branches. */
-
 #include "files/codecs/jpeg-scan.h"
 
 #include <setjmp.h>
 #include <stdio.h>
-#include <string.h>
 
 #include <jpeglib.h>
 
 #include "engine/core/memory.h"
-#include "engine/primitives/pixel-math.h"
 
-enum
-{
-  LONGEST_CODE = 16, /* bits */
-  LONGEST_JUMP = 32, /* likewise, with the value */
-  WINDOW = 12,       /* bits, in which several codes are passed at once */
-  MOST_JOINED = 7,   /* coefficients that those before the last may pass */
-  PADDING = 16,      /* bytes that may be read beyond the data */
+/* Bytes, whose bits can be counted in 32. */
+#define LARGEST_FILE ((gsize) 1 << 28)
 
-  N_LANES = 6,
-  WARM_UP = 1 << 15, /* bits in which a walk from anywhere nearly always falls into step */
-
-  /* Added to a count of coefficients, these give sums that no other code does. */
-  END_OF_BLOCK = DCTSIZE2 + 16,
-  INVALID = END_OF_BLOCK + DCTSIZE2,
-  BLOCK_STATES = INVALID + DCTSIZE2,
-  DAMAGED = 6 * BLOCK_STATES /* after the most blocks that an MCU has here */
-};
-
-/* The bits that some codes take with their values, and the coefficients that they pass. */
-typedef struct
-{
-  guint8 bits, passed;
-} Jump;
-
-typedef enum
-{
-  DC,
-  SEVERAL_AC,
-  ONE_AC, /* near a block's end */
-  N_KINDS
-} Kind;
-
-/* A state's number is BLOCK_STATES times the block in the MCU, plus the coefficients passed. A jump
- * leads to the entry of that sum, which describes the state that it amounts to. */
-typedef struct
-{
-  const Jump *windows;
-  guint32 number, ends_mcu;
-} State;
-
-typedef struct
-{
-  State states[DAMAGED + BLOCK_STATES];
-  Jump windows[N_KINDS * NUM_HUFF_TBLS][1 << WINDOW]; /* of no bits where a code is longer */
-  Jump codes[N_KINDS * NUM_HUFF_TBLS][1 << LONGEST_CODE];
-} Machine;
-
-typedef struct
-{
-  gsize bit, n_mcus;
-  const State *state;
-} Walk;
-
-typedef struct
-{
-  Walk start, walk; /* the start is a guess, unless it is an interval's */
-  gsize end;
-  gboolean ends_interval;
-} Piece;
+/* The bits that may fill an interval's last byte. */
+#define MOST_FILLING 7
 
 static void
-tabulate (const JHUFF_TBL *table, Kind kind, Jump *codes)
+tabulate (const JHUFF_TBL *table, gboolean is_dc, GfHuffmanCode *codes)
 {
   int at = 0;
 
-  for (int length = 1, count = 0; length <= LONGEST_CODE; length++)
+  for (int length = 1, count = 0; length <= GF_HUFFMAN_LONGEST; length++)
     for (int i = 0; i < table->bits[length]; i++)
       {
         const int symbol = table->huffval[count++], size = symbol & 15, run = symbol >> 4;
-        const int passed = kind == DC          ? (symbol < 12 ? 1 : INVALID)
+        const int passed = is_dc               ? (symbol < 12 ? 1 : GF_HUFFMAN_INVALID)
                            : size || run == 15 ? run + 1
-                           : run               ? INVALID
-                                               : END_OF_BLOCK;
+                           : run               ? GF_HUFFMAN_INVALID
+                                               : GF_HUFFMAN_END_OF_BLOCK;
+        const int end = MIN (at + (1 << (GF_HUFFMAN_LONGEST - length)), 1 << GF_HUFFMAN_LONGEST);
 
-        for (int n = 1 << (LONGEST_CODE - length); n > 0 && at < 1 << LONGEST_CODE; n--)
-          codes[at++] = (Jump){ length + size, passed };
+        while (at < end)
+          codes[at++] = (GfHuffmanCode){ length + size, passed };
       }
-  while (at < 1 << LONGEST_CODE)
-    codes[at++] = (Jump){ 1, INVALID };
-}
-
-static Jump
-join_codes (const Jump *codes, int window, int most_joined)
-{
-  Jump sum = { 0 };
-
-  while (sum.bits < WINDOW && sum.passed <= most_joined)
-    {
-      const guint16 first = window << (LONGEST_CODE - WINDOW + sum.bits);
-      const guint16 last = first | ((1 << (LONGEST_CODE - WINDOW + sum.bits)) - 1);
-      const Jump next = codes[first];
-
-      if (next.passed == INVALID || memcmp (&next, &codes[last], sizeof next) != 0)
-        break;
-      sum.bits += next.bits;
-      sum.passed = MIN (sum.passed + next.passed, END_OF_BLOCK);
-    }
-  return sum;
-}
-
-/* Returns its windows. Components that share a table share its place in the cache. */
-static const Jump *
-add_table (Machine *machine, JHUFF_TBL *const *tables, int number, Kind kind)
-{
-  const int index = N_KINDS * number + kind;
-
-  tabulate (tables[number], kind, machine->codes[index]);
-  for (int window = 0; window < 1 << WINDOW; window++)
-    machine->windows[index][window] =
-        join_codes (machine->codes[index], window, kind == SEVERAL_AC ? MOST_JOINED : 0);
-  return machine->windows[index];
-}
-
-static gboolean
-build_machine (Machine *machine, const struct jpeg_decompress_struct *jpeg)
-{
-  const int n_luma = jpeg->max_h_samp_factor * jpeg->max_v_samp_factor, n_blocks = n_luma + 2;
-  const Jump *windows[3][N_KINDS];
-
-  for (int c = 0; c < 3; c++)
-    {
-      const jpeg_component_info *part = jpeg->cur_comp_info[c];
-
-      if (part->h_samp_factor * part->v_samp_factor != (c == 0 ? n_luma : 1))
-        return FALSE;
-      windows[c][DC] = add_table (machine, jpeg->dc_huff_tbl_ptrs, part->dc_tbl_no, DC);
-      for (Kind kind = SEVERAL_AC; kind <= ONE_AC; kind++)
-        windows[c][kind] = add_table (machine, jpeg->ac_huff_tbl_ptrs, part->ac_tbl_no, kind);
-    }
-  for (int number = 0; number < DAMAGED + BLOCK_STATES; number++)
-    {
-      const int block = number / BLOCK_STATES, count = number % BLOCK_STATES;
-      const int next = (block + 1) % n_blocks;
-      const Kind kind = count == 0 ? DC : count + MOST_JOINED < DCTSIZE2 ? SEVERAL_AC : ONE_AC;
-      State *state = &machine->states[number];
-
-      if (block < n_blocks && count < DCTSIZE2)
-        *state = (State){ windows[MAX (block - n_luma + 1, 0)][kind], number };
-      else if (block < n_blocks
-               && (count == DCTSIZE2 || (count >= END_OF_BLOCK && count < INVALID)))
-        *state = (State){ windows[MAX (next - n_luma + 1, 0)][DC], next * BLOCK_STATES, next == 0 };
-      else
-        *state = (State){ windows[0][DC], DAMAGED };
-    }
-  return TRUE;
-}
-
-/* At least 57 bits, from the highest down. */
-static inline guint64
-peek (const guint8 *bytes, gsize bit)
-{
-  guint64 word;
-
-  memcpy (&word, bytes + bit / 8, sizeof word);
-  return GUINT64_FROM_BE (word) << bit % 8;
-}
-
-/* Returns what is left of the word. */
-static inline guint64
-step (const Machine *machine, guint64 word, Walk *walk)
-{
-  const Jump *windows = walk->state->windows;
-  gsize bits = windows[word >> (64 - WINDOW)].bits, passed = windows[word >> (64 - WINDOW)].passed;
-
-  if (G_UNLIKELY (bits == 0))
-    {
-      const Jump jump = machine->codes[(const Jump (*)[1 << WINDOW]) windows - machine->windows]
-                                      [word >> (64 - LONGEST_CODE)];
-
-      bits = jump.bits;
-      passed = jump.passed;
-    }
-  walk->bit += bits;
-  walk->state = &machine->states[walk->state->number + passed];
-  walk->n_mcus += walk->state->ends_mcu;
-  return word << bits;
-}
-
-/* As far as is sure to stay within each piece. A word has enough bits for two steps. */
-static void
-walk_in_step (const Machine *machine, const guint8 *bytes, Piece *pieces)
-{
-  for (gsize n_steps = 1; n_steps > 0;)
-    {
-      Walk walks[N_LANES];
-
-      n_steps = G_MAXSIZE;
-      for (int i = 0; i < N_LANES; i++)
-        {
-          walks[i] = pieces[i].walk;
-          n_steps = MIN (n_steps, (pieces[i].end - walks[i].bit) / LONGEST_JUMP / 2);
-        }
-      for (gsize n = n_steps; n > 0; n--)
-        {
-          GF_UNROLLED
-          for (int i = 0; i < N_LANES; i++)
-            step (machine, step (machine, peek (bytes, walks[i].bit), &walks[i]), &walks[i]);
-        }
-      for (int i = 0; i < N_LANES; i++)
-        pieces[i].walk = walks[i];
-    }
-}
-
-static Walk
-guess_walk (const Machine *machine, const guint8 *bytes, gsize bit)
-{
-  Walk walk = { .bit = bit - WARM_UP, .state = machine->states };
-
-  while (walk.bit < bit)
-    {
-      step (machine, peek (bytes, walk.bit), &walk);
-      walk.state = walk.state->number == DAMAGED ? machine->states : walk.state;
-    }
-  walk.n_mcus = 0;
-  return walk;
+  while (at < 1 << GF_HUFFMAN_LONGEST)
+    codes[at++] = (GfHuffmanCode){ 1, GF_HUFFMAN_INVALID };
 }
 
 /* Copies the bytes up to the next marker, less the zeros that follow 0xff. Returns that marker. */
@@ -248,77 +54,92 @@ unstuff (const guint8 **from, const guint8 *end, guint8 **to)
   return 0;
 }
 
-/* A piece for each restart interval, or several for a long one. */
+/* Cuts each restart interval into pieces. The last stops short of what may be filling. */
 static gboolean
-cut_pieces (const struct jpeg_decompress_struct *jpeg, const Machine *machine, gsize n_intervals,
-            guint8 *bytes, GArray *pieces)
+cut_pieces (const struct jpeg_decompress_struct *jpeg, guint n_intervals, guint8 *bytes,
+            guint32 *n_bytes, GArray *pieces)
 {
   const guint8 *from = jpeg->src->next_input_byte, *end = from + jpeg->src->bytes_in_buffer;
   guint8 *to = bytes;
 
-  for (gsize i = 0; i < n_intervals; i++)
+  for (guint i = 0; i < n_intervals; i++)
     {
-      const gsize first = 8 * (gsize) (to - bytes);
+      const int marker = i + 1 < n_intervals ? JPEG_RST0 + (int) (i % 8) : JPEG_EOI;
+      const guint32 first = 8 * (guint32) (to - bytes);
 
-      if (unstuff (&from, end, &to) != (i + 1 < n_intervals ? JPEG_RST0 + (int) (i % 8) : JPEG_EOI))
+      if (unstuff (&from, end, &to) != marker || to == bytes + first / 8)
         return FALSE;
-
-      const gsize length = 8 * (gsize) (to - bytes) - first;
-      const gsize count = length > (gsize) 4 * N_LANES * WARM_UP ? N_LANES : 1;
-      Walk start = { .bit = first, .state = machine->states };
-
-      for (gsize n = 1; n < count; n++)
-        {
-          const Walk next = guess_walk (machine, bytes, first + n * length / count);
-
-          g_array_append_vals (pieces, &(Piece){ start, start, next.bit }, 1);
-          start = next;
-        }
-      g_array_append_vals (pieces, &(Piece){ start, start, first + length, TRUE }, 1);
+      for (guint32 bit = first, last = 8 * (guint32) (to - bytes) - MOST_FILLING; bit < last;
+           bit += GF_HUFFMAN_PIECE)
+        g_array_append_vals (
+            pieces, &(GfHuffmanPiece){ bit, MIN (bit + GF_HUFFMAN_PIECE, last), bit == first }, 1);
     }
-  memset (to, 0, PADDING);
+  memset (to, 0, GF_HUFFMAN_PADDING);
+  *n_bytes = (guint32) (to - bytes) + GF_HUFFMAN_PADDING;
   return TRUE;
 }
 
-/* Takes the pieces from `*piece` to the interval's end. One whose start was guessed wrongly is
+/* Joins the pieces from `*index` to the interval's end. One whose start was guessed wrongly is
  * walked again. */
 static gboolean
-finish_interval (const Machine *machine, const guint8 *bytes, const Piece **piece, gsize n_mcus)
+check_interval (const GfHuffmanOp *op, guint32 *index, guint n_mcus)
 {
-  for (Walk walk = (*piece)->start;;)
-    {
-      const Piece *it = (*piece)++;
+  GfHuffmanWalk walk = op->pieces[*index].first;
 
-      if (walk.bit == it->start.bit && walk.state->number == it->start.state->number)
-        walk = (Walk){ it->walk.bit, walk.n_mcus + it->walk.n_mcus, it->walk.state };
-      while (walk.bit < it->end && walk.n_mcus < n_mcus)
-        step (machine, peek (bytes, walk.bit), &walk);
-      if (it->ends_interval)
-        return walk.n_mcus == n_mcus && walk.state->number == 0 && it->end - walk.bit < 8;
+  do
+    {
+      const GfHuffmanPiece *piece = &op->pieces[(*index)++];
+      const guint32 n_before = walk.n_mcus;
+
+      if (walk.bit == piece->first.bit && walk.block == piece->first.block
+          && walk.count == piece->first.count)
+        {
+          walk = piece->last;
+          walk.n_mcus += n_before;
+        }
+      while (walk.bit < piece->to)
+        gf_huffman_step (op, &walk);
     }
+  while (!walk.is_damaged && *index < op->n_pieces && !op->pieces[*index].starts_interval);
+
+  const guint32 end = op->pieces[*index - 1].to + MOST_FILLING;
+
+  while (walk.bit < end && walk.n_mcus < n_mcus)
+    gf_huffman_step (op, &walk);
+  return !walk.is_damaged && walk.bit <= end && walk.n_mcus == n_mcus && walk.block == 0
+         && walk.count == 0;
 }
 
 static gboolean
-check_scan (const struct jpeg_decompress_struct *jpeg, guint8 *bytes)
+check_scan (const struct jpeg_decompress_struct *jpeg, guint8 *bytes, GfHuffmanWalker walker)
 {
-  const gsize n_mcus = (gsize) ((jpeg->image_width - 1) / DCTSIZE / jpeg->max_h_samp_factor + 1)
-                       * ((jpeg->image_height - 1) / DCTSIZE / jpeg->max_v_samp_factor + 1);
-  const gsize interval = jpeg->restart_interval ? jpeg->restart_interval : n_mcus;
-  g_autofree Machine *machine = g_new (Machine, 1);
-  g_autoptr (GArray) pieces = g_array_new (FALSE, FALSE, sizeof (Piece));
+  const int across = jpeg->max_h_samp_factor, down = jpeg->max_v_samp_factor;
+  const guint n_mcus = ((jpeg->image_width - 1) / DCTSIZE / across + 1)
+                       * ((jpeg->image_height - 1) / DCTSIZE / down + 1);
+  const guint interval = jpeg->restart_interval ? jpeg->restart_interval : n_mcus;
+  g_autofree GfHuffmanTables *tables = g_new (GfHuffmanTables, 1);
+  g_autoptr (GArray) pieces = g_array_new (FALSE, FALSE, sizeof (GfHuffmanPiece));
+  GfHuffmanOp op = { tables, bytes, .n_luma = across * down };
 
-  if (!build_machine (machine, jpeg)
-      || !cut_pieces (jpeg, machine, (n_mcus - 1) / interval + 1, bytes, pieces))
+  for (int c = 0; c < 3; c++)
+    {
+      const jpeg_component_info *part = jpeg->cur_comp_info[c];
+
+      if (part->h_samp_factor * part->v_samp_factor != (c == 0 ? op.n_luma : 1))
+        return FALSE;
+      tabulate (jpeg->dc_huff_tbl_ptrs[part->dc_tbl_no], TRUE, tables->codes[c][0]);
+      tabulate (jpeg->ac_huff_tbl_ptrs[part->ac_tbl_no], FALSE, tables->codes[c][1]);
+    }
+  if (!cut_pieces (jpeg, (n_mcus - 1) / interval + 1, bytes, &op.n_bytes, pieces))
     return FALSE;
-  for (guint i = 0; i + N_LANES <= pieces->len; i += N_LANES)
-    walk_in_step (machine, bytes, &g_array_index (pieces, Piece, i));
+  op.pieces = (GfHuffmanPiece *) pieces->data;
+  op.n_pieces = pieces->len;
 
-  const Piece *piece = (const Piece *) pieces->data;
+  gboolean is_sound = walker (&op);
 
-  for (gsize done = 0; done < n_mcus; done += interval)
-    if (!finish_interval (machine, bytes, &piece, MIN (interval, n_mcus - done)))
-      return FALSE;
-  return TRUE;
+  for (guint32 done = 0, index = 0; is_sound && done < n_mcus; done += interval)
+    is_sound = check_interval (&op, &index, MIN (interval, n_mcus - done));
+  return is_sound;
 }
 
 static void
@@ -348,20 +169,21 @@ read_plain_header (struct jpeg_decompress_struct *jpeg, GBytes *file)
 }
 
 gboolean
-gf_jpeg_is_plain_and_sound (GBytes *file)
+gf_jpeg_is_plain_and_sound (GBytes *file, GfHuffmanWalker walker)
 {
   jmp_buf escape;
   struct jpeg_error_mgr errors;
   struct jpeg_decompress_struct jpeg = { .err = jpeg_std_error (&errors), .client_data = &escape };
-  g_autofree guint8 *bytes = g_try_malloc (g_bytes_get_size (file) + PADDING);
+  const gsize size = g_bytes_get_size (file);
+  g_autofree guint8 *bytes = size < LARGEST_FILE ? g_try_malloc (size + GF_HUFFMAN_PADDING) : NULL;
 
   if (!bytes)
     return FALSE;
-  gf_memory_prefer_huge_pages (bytes, g_bytes_get_size (file));
+  gf_memory_prefer_huge_pages (bytes, size);
   errors.error_exit = give_up;
   errors.emit_message = give_up_on_warning;
 
-  const gboolean is_sound = read_plain_header (&jpeg, file) && check_scan (&jpeg, bytes);
+  const gboolean is_sound = read_plain_header (&jpeg, file) && check_scan (&jpeg, bytes, walker);
 
   jpeg_destroy_decompress (&jpeg);
   return is_sound;

@@ -6,7 +6,11 @@
 
 #include <glib.h>
 
+#include "engine/primitives/huffman.h"
+
+/* Does gf_huffman_walk_piece () to every piece, or fails. */
+typedef gboolean (*GfHuffmanWalker) (const GfHuffmanOp *op);
+
 /* Whether the file is one scan of YCbCr, subsampled as cameras do, whose Huffman codes are all
- * valid and make exactly the picture's blocks. Then libjpeg would find no damage either. It takes
- * a quarter of the time that libjpeg needs to skip the rows. */
-gboolean gf_jpeg_is_plain_and_sound (GBytes *file);
+ * valid and make exactly the picture's blocks. Then libjpeg would find no damage either. */
+gboolean gf_jpeg_is_plain_and_sound (GBytes *file, GfHuffmanWalker walker);

@@ -99,13 +99,21 @@ copy_file (const char *input, const char *output, int round, GError **error)
   return writer && gf_writer_finish (writer, error);
 }
 
+static gboolean
+walk_pieces (const GfHuffmanOp *op)
+{
+  for (guint i = 0; i < op->n_pieces; i++)
+    gf_huffman_walk_piece (op, &op->pieces[i]);
+  return TRUE;
+}
+
 /* What is let through to nvJPEG must be what libjpeg reads without complaint. */
 static void
 check_scan (const char *path, const GByteArray *bytes)
 {
   g_autoptr (GBytes) file = g_bytes_new (bytes->data, bytes->len);
   g_autoptr (GfReader) reader =
-      gf_jpeg_is_plain_and_sound (file) ? gf_reader_open (path, NULL, NULL) : NULL;
+      gf_jpeg_is_plain_and_sound (file, walk_pieces) ? gf_reader_open (path, NULL, NULL) : NULL;
   g_autoptr (GError) error = NULL;
   g_autoptr (GfImage) pixels = reader ? gf_reader_read (reader, 0, &error) : NULL;
 

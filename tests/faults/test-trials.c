@@ -28,7 +28,8 @@ test_every_kernel_is_tried (void)
       if (!found.agrees)
         g_test_fail ();
     }
-  g_assert_cmpstr (stand_in->find_unused_kernel (), ==, NULL);
+  /* That one is no filter's: it serves nvJPEG. */
+  g_assert_cmpstr (stand_in->find_unused_kernel ("huffman_walk"), ==, NULL);
 }
 
 int

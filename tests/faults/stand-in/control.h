@@ -39,7 +39,7 @@ typedef struct
   size_t memory_used, memory_peak;
   int n_allocations; /* device memory, pinned memory and events */
   int n_contexts_retained, n_contexts_pushed;
-  int n_handles;                            /* modules and streams */
-  int resident_warps;                       /* on a multiprocessor, in the last launch */
-  const char *(*find_unused_kernel) (void); /* one that was never launched, or NULL */
+  int n_handles;      /* modules and streams */
+  int resident_warps; /* on a multiprocessor, in the last launch */
+  const char *(*find_unused_kernel) (const char *except); /* one never launched, or NULL */
 } GfStandIn;

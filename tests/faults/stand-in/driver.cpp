@@ -147,8 +147,11 @@ CUresult
 cuInit (unsigned)
 {
   ENTER ();
-  gf_stand_in.find_unused_kernel = [] {
-    return unused_kernels ().empty () ? nullptr : (*unused_kernels ().begin ())->name;
+  gf_stand_in.find_unused_kernel = [] (const char *except) -> const char * {
+    for (const Kernel *kernel : unused_kernels ())
+      if (strcmp (kernel->name, except) != 0)
+        return kernel->name;
+    return nullptr;
   };
   return CUDA_SUCCESS;
 }
